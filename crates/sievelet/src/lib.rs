@@ -1,0 +1,2 @@
+//! Membership and deduplication filters for microcontrollers.
+#![no_std]
