@@ -1,0 +1,43 @@
+//! Calls cargo.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::{command, root};
+
+/// A cargo command that runs in `folder`, relative to the repository, and so obeys the
+/// `.cargo/config.toml` there.
+pub fn in_folder(folder: impl AsRef<Path>) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.current_dir(root().join(folder));
+    cargo
+}
+
+/// Builds one firmware image in release mode and returns its ELF file. `selection` names it, as
+/// in `["--bin", "relay"]`, and may add any other flag of `cargo build`.
+pub fn build_firmware(
+    folder: impl AsRef<Path>,
+    target: &str,
+    selection: &[&str],
+) -> Result<PathBuf> {
+    let mut cargo = in_folder(folder);
+    cargo.args(["build", "--quiet", "--release", "--target", target]);
+    // Flags meant for the host, such as target-cpu=native, would break a firmware build.
+    cargo.env_remove("RUSTFLAGS");
+    executable(cargo.args(selection))
+}
+
+/// Runs a `cargo build` and returns the last executable that it made.
+pub fn executable(build: &mut Command) -> Result<PathBuf> {
+    let messages = command::output(build.arg("--message-format=json-render-diagnostics"))?;
+    messages
+        .lines()
+        .rev()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .with_context(|| format!("`{}` made no executable", command::describe(build)))
+}

@@ -1,0 +1,91 @@
+//! `cargo xtask test`: every check, in the order that finds a fault soonest.
+
+mod workspace;
+
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+
+use crate::{command, setup};
+use workspace::Workspace;
+
+/// The options of `cargo xtask test`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Run only these steps
+    #[arg(value_parser = STEPS.iter().map(|step| step.0).collect::<Vec<_>>())]
+    steps: Vec<String>,
+}
+
+type Step = (&'static str, fn() -> Result<()>);
+
+const STEPS: &[Step] = &[
+    ("fmt", formatting),
+    ("clippy", clippy),
+    ("doc", docs),
+    ("host", host_tests),
+];
+
+/// Sets the machine up and runs the steps. One that fails does not stop the rest.
+pub fn run(args: &Args) -> Result<()> {
+    setup::ensure(&setup::everything())?;
+    let mut failed = Vec::new();
+    for (name, step) in STEPS {
+        if !args.steps.is_empty() && !args.steps.iter().any(|wanted| wanted == name) {
+            continue;
+        }
+        eprintln!("==> {name}");
+        let start = Instant::now();
+        match step() {
+            Ok(()) => eprintln!("==> {name} passed in {} s", start.elapsed().as_secs()),
+            Err(error) => {
+                eprintln!("==> {name} FAILED: {error:#}");
+                failed.push(*name);
+            }
+        }
+    }
+    if !failed.is_empty() {
+        bail!("these steps failed: {}", failed.join(", "));
+    }
+    Ok(())
+}
+
+fn in_each_workspace(check: impl Fn(&Workspace) -> Result<()>) -> Result<()> {
+    Workspace::find_all()?.iter().try_for_each(|workspace| {
+        check(workspace).with_context(|| format!("in {}", workspace.folder.display()))
+    })
+}
+
+fn formatting() -> Result<()> {
+    in_each_workspace(|workspace| command::run(workspace.cargo("fmt").args(["--all", "--check"])))
+}
+
+fn clippy() -> Result<()> {
+    in_each_workspace(|workspace| {
+        // Code under `cfg(not(feature = ..))` is seen only by the second pass.
+        for features in [&["--all-features"][..], &[]] {
+            for mut cargo in workspace.for_each_target("clippy") {
+                cargo.arg("--all-targets").args(features);
+                command::run(cargo.args(["--", "-D", "warnings"]))?;
+            }
+        }
+        Ok(())
+    })
+}
+
+fn docs() -> Result<()> {
+    in_each_workspace(|workspace| {
+        workspace.for_each_target("doc").try_for_each(|mut cargo| {
+            cargo.args(["--no-deps", "--all-features"]);
+            command::run(cargo.env("RUSTDOCFLAGS", "-D warnings"))
+        })
+    })
+}
+
+/// Unit, integration and doc tests.
+fn host_tests() -> Result<()> {
+    in_each_workspace(|workspace| match workspace.for_host("test") {
+        Some(mut cargo) => command::run(cargo.args(["--all-features", "--no-fail-fast"])),
+        None => Ok(()),
+    })
+}

@@ -1,0 +1,34 @@
+//! The command line of `cargo xtask`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use xtask::{checks, setup};
+
+/// Builds, runs and checks Sievelet.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Install whatever the checks need and this machine lacks
+    Setup,
+    /// Run every check: formatting, clippy, docs, host tests and the firmware under QEMU
+    Test(checks::Args),
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Setup => setup::ensure(&setup::everything()),
+        Task::Test(args) => checks::run(&args),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Runs firmware under QEMU, always with a time limit, and leaves no process behind.
+
+mod process;
+
+use std::io::Read;
+use std::path::Path;
+use std::process::Command;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::setup::Package;
+use process::Process;
+
+/// A machine that QEMU emulates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Machine {
+    /// QEMU's name for it.
+    pub name: &'static str,
+    /// The Rust target that it runs.
+    pub target: &'static str,
+    /// The emulator that has it.
+    pub qemu: Package,
+}
+
+/// The BBC micro:bit: a Cortex-M0 with 16 KiB of RAM.
+pub const MICROBIT: Machine = Machine {
+    name: "microbit",
+    target: "thumbv6m-none-eabi",
+    qemu: Package::QemuArm,
+};
+
+/// Arm's MPS2 with a Cortex-M4 and 4 MiB of RAM.
+pub const MPS2_AN386: Machine = Machine {
+    name: "mps2-an386",
+    target: "thumbv7em-none-eabihf",
+    qemu: Package::QemuArm,
+};
+
+/// The Netduino Plus 2: an STM32F405.
+pub const NETDUINO_PLUS_2: Machine = Machine {
+    name: "netduinoplus2",
+    ..MPS2_AN386
+};
+
+/// The HiFive1: an RV32IMAC with 16 KiB of RAM.
+pub const SIFIVE_E: Machine = Machine {
+    name: "sifive_e",
+    target: "riscv32imac-unknown-none-elf",
+    qemu: Package::QemuRiscv,
+};
+
+impl Machine {
+    /// The command that boots `elf`, with semihosting on standard output.
+    pub fn command(&self, elf: &Path) -> Command {
+        let mut qemu = Command::new(self.qemu.file());
+        qemu.args(["-M", self.name, "-display", "none", "-monitor", "none"])
+            .args(["-semihosting-config", "enable=on,target=native"])
+            .arg("-kernel")
+            .arg(elf);
+        qemu
+    }
+}
+
+/// Runs a [`Machine::command`] until the firmware exits, and returns what it wrote through
+/// semihosting. An exit code other than zero is an error, and so is reaching `limit`.
+pub fn run_to_exit(qemu: &mut Command, limit: Duration) -> Result<Vec<u8>> {
+    let (mut process, mut stdout) = Process::spawn(qemu.args(["-serial", "null"]))?;
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut output = Vec::new();
+        sender.send(stdout.read_to_end(&mut output).map(|_| output))
+    });
+    let output = receiver
+        .recv_timeout(limit)
+        .ok()
+        .with_context(|| format!("the firmware did not finish within {limit:?}"))??;
+    let end = process.wait()?;
+    ensure!(
+        end.status.success(),
+        "{end}\n{}",
+        String::from_utf8_lossy(&output)
+    );
+    Ok(output)
+}
