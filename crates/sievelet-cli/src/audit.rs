@@ -1,0 +1,177 @@
+//! Exact bookkeeping: which verdicts broke the promise of a window.
+
+use std::collections::VecDeque;
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::trace::{Key, Record};
+
+/// What a filter promises to remember.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Window {
+    /// How many of the latest new keys.
+    pub last: u32,
+    /// For how long, if it has a clock.
+    pub within_ms: Option<u32>,
+}
+
+impl Window {
+    /// The age up to which a copy must be recognised.
+    fn horizon_ms(self) -> u64 {
+        self.within_ms.map_or(u64::MAX, u64::from)
+    }
+
+    /// The age from which a key must be forgotten. Between the two, either verdict is right.
+    pub fn expiry_ms(self) -> u64 {
+        self.horizon_ms()
+            .saturating_add(self.horizon_ms().div_ceil(4))
+    }
+}
+
+/// The outcome of a run.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub packets: u64,
+    /// Packets answered `new`.
+    pub new: u64,
+    /// Packets answered `duplicate`.
+    pub duplicates: u64,
+    /// Copies inside the window that were answered `new`.
+    pub missed: u64,
+    /// Packets answered `duplicate` although the window did not hold their key.
+    pub wrongly_dropped: u64,
+    /// The distinct keys among those. The copies of one packet share one collision, so this is
+    /// the figure that a filter's rate bounds.
+    pub wrongly_dropped_keys: u64,
+}
+
+/// Holds one verdict for each record against `window`.
+///
+/// The books follow the verdicts: a key enters them when it was answered `new`, rightly or not.
+/// One mistake therefore counts once.
+///
+/// # Panics
+///
+/// If there are not as many verdicts as records.
+pub fn check(records: &[Record], window: Window, is_new: &[bool]) -> Tally {
+    assert_eq!(records.len(), is_new.len(), "each record needs one verdict");
+    let mut books = Latest::new(window.last as usize);
+    let mut dropped_keys = HashSet::new();
+    let mut tally = Tally::default();
+    for (record, &new) in records.iter().zip(is_new) {
+        let age = books
+            .accepted_at(record.key())
+            .map(|then| record.time_ms.saturating_sub(then));
+        if new {
+            tally.new += 1;
+            tally.missed += u64::from(age.is_some_and(|age| age <= window.horizon_ms()));
+            books.accept(record);
+        } else if age.is_none_or(|age| age >= window.expiry_ms()) {
+            tally.wrongly_dropped += 1;
+            dropped_keys.insert(record.key());
+        }
+    }
+    tally.packets = records.len() as u64;
+    tally.duplicates = tally.packets - tally.new;
+    tally.wrongly_dropped_keys = dropped_keys.len() as u64;
+    tally
+}
+
+/// The latest accepted keys, exactly.
+pub(crate) struct Latest {
+    capacity: usize,
+    order: VecDeque<Key>,
+    held: HashMap<Key, Held>,
+}
+
+struct Held {
+    accepted_at: u64,
+    /// How often the key stands in `order`: it can be accepted again once it has expired.
+    places: u32,
+}
+
+impl Latest {
+    pub(crate) fn new(capacity: usize) -> Self {
+        Self {
+            capacity,
+            order: VecDeque::new(),
+            held: HashMap::new(),
+        }
+    }
+
+    pub(crate) fn accepted_at(&self, key: Key) -> Option<u64> {
+        self.held.get(&key).map(|held| held.accepted_at)
+    }
+
+    pub(crate) fn accept(&mut self, record: &Record) {
+        let held = self.held.entry(record.key()).or_insert(Held {
+            accepted_at: 0,
+            places: 0,
+        });
+        held.accepted_at = record.time_ms;
+        held.places += 1;
+        self.order.push_back(record.key());
+        if self.order.len() > self.capacity
+            && let Some(oldest) = self.order.pop_front()
+            && let Some(held) = self.held.get_mut(&oldest)
+        {
+            held.places -= 1;
+            if held.places == 0 {
+                self.held.remove(&oldest);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The missed and the wrongly dropped among (time, sequence, answered new).
+    fn errors(last: u32, within_ms: Option<u32>, run: &[(u64, u32, bool)]) -> (u64, u64) {
+        let (records, is_new): (Vec<_>, Vec<_>) = run
+            .iter()
+            .map(|&(time_ms, sequence, new)| {
+                (
+                    Record {
+                        time_ms,
+                        source: 1,
+                        sequence,
+                    },
+                    new,
+                )
+            })
+            .unzip();
+        let tally = check(&records, Window { last, within_ms }, &is_new);
+        (tally.missed, tally.wrongly_dropped)
+    }
+
+    #[test]
+    fn either_verdict_is_right_only_between_horizon_and_expiry() {
+        for (age, if_new, if_duplicate) in [(10, 1, 0), (11, 0, 0), (12, 0, 0), (13, 0, 1)] {
+            assert_eq!(
+                errors(4, Some(10), &[(0, 7, true), (age, 7, true)]),
+                (if_new, 0)
+            );
+            assert_eq!(
+                errors(4, Some(10), &[(0, 7, true), (age, 7, false)]),
+                (0, if_duplicate)
+            );
+        }
+    }
+
+    #[test]
+    fn a_key_leaves_after_as_many_new_keys_as_the_window_holds() {
+        let run = |new| [(0, 1, true), (0, 2, true), (0, 3, true), (0, 1, new)];
+        assert_eq!(errors(3, None, &run(true)), (1, 0));
+        assert_eq!(errors(3, None, &run(false)), (0, 0));
+        assert_eq!(errors(2, None, &run(true)), (0, 0));
+        assert_eq!(errors(2, None, &run(false)), (0, 1));
+    }
+
+    #[test]
+    fn a_key_accepted_again_outlives_its_first_place() {
+        let run = [(0, 1, true), (100, 1, true), (100, 2, true), (100, 1, true)];
+        assert_eq!(errors(2, Some(10), &run), (1, 0));
+    }
+}

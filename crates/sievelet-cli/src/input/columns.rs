@@ -1,0 +1,93 @@
+//! Finding a column by the name that the user gave.
+
+use crate::words::{printable, quoted};
+
+/// The most names that a message lists.
+pub(super) const MOST_LISTED: usize = 40;
+
+/// A column that a command needs.
+#[derive(Debug, Clone)]
+pub struct Column {
+    /// The option that chooses it.
+    flag: &'static str,
+    /// The names it may have, the best first, each with its plain form.
+    names: Vec<(String, String)>,
+}
+
+/// The name fits several columns equally well.
+pub(super) struct Ambiguous;
+
+impl Column {
+    pub fn new<'a>(flag: &'static str, names: impl IntoIterator<Item = &'a str>) -> Self {
+        let both_forms = |name: &str| (name.trim().to_owned(), plain(name).collect());
+        Self {
+            flag,
+            names: names.into_iter().map(both_forms).collect(),
+        }
+    }
+
+    pub(super) fn rename(&mut self, name: &str) {
+        *self = Self::new(self.flag, [name]);
+    }
+
+    pub(super) fn name(&self) -> &str {
+        self.names.first().map_or("", |(name, _)| name)
+    }
+
+    /// Its place among `headings`: by the exact name, or else whatever the case and spacing.
+    pub(super) fn find<S: AsRef<str>>(&self, headings: &[S]) -> Result<Option<usize>, Ambiguous> {
+        let only = |fits: &dyn Fn(&str) -> bool| {
+            let mut places = (0..headings.len()).filter(|&place| fits(headings[place].as_ref()));
+            let first = places.next();
+            if places.next().is_some() {
+                Err(Ambiguous)
+            } else {
+                Ok(first)
+            }
+        };
+        for (exact, loose) in &self.names {
+            if let Some(place) = only(&|heading| heading == exact)? {
+                return Ok(Some(place));
+            }
+            if !loose.is_empty()
+                && let Some(place) = only(&|heading| plain(heading).eq(loose.chars()))?
+            {
+                return Ok(Some(place));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The message for a file whose columns are `headings`.
+    pub(super) fn missing_from<S: AsRef<str>>(&self, headings: &[S]) -> String {
+        let mut listed: Vec<_> = headings
+            .iter()
+            .map(AsRef::as_ref)
+            .filter(|heading| !heading.is_empty())
+            .take(MOST_LISTED)
+            .map(quoted)
+            .collect();
+        if headings.len() > MOST_LISTED {
+            listed.push("...".into());
+        }
+        let (name, flag) = (quoted(self.name()), self.flag);
+        format!(
+            "no column {name}: choose one with {flag} from {}",
+            listed.join(", ")
+        )
+    }
+
+    pub(super) fn ambiguous(&self) -> String {
+        let (name, flag) = (printable(self.name()), self.flag);
+        format!(
+            "several columns are named like \"{name}\": rename one, or give {flag} its exact spelling"
+        )
+    }
+}
+
+/// The letters and digits of `name`, in lower case: `Time (ms)` is `time_ms`.
+fn plain(name: &str) -> impl Iterator<Item = char> {
+    name.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+}

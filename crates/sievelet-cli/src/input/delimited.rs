@@ -1,0 +1,240 @@
+//! CSV and its relatives: the delimiter, the header and the rows.
+
+use std::cmp::Reverse;
+
+use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
+
+use super::lines::LONGEST_LINE;
+use super::rows::PREVIEW_LINES;
+use super::{Column, Lines, Row};
+use crate::words::counted;
+use crate::{Error, Result};
+
+/// The likeliest last, because the last of equals wins. Commas also occur in numbers.
+const DELIMITERS: [u8; 4] = [b'|', b',', b';', b'\t'];
+
+/// A table whose header has been found.
+pub(super) struct Table {
+    fields: Fields,
+    headings: Vec<String>,
+    /// Where each wanted column stands.
+    places: Vec<usize>,
+}
+
+impl Table {
+    pub(super) fn open(lines: &mut Lines, columns: &[Column], has_header: bool) -> Result<Self> {
+        let preview = lines.preview(PREVIEW_LINES)?;
+        let (lines_above, delimiter) = find_top(preview, columns);
+        let mut fields = Fields::new(delimiter);
+        let mut headings = fields.of_line(&preview[lines_above]);
+        if has_header {
+            for _ in 0..lines_above {
+                lines.advance()?;
+                lines
+                    .remarks
+                    .skip("line", "above the header", lines.number());
+            }
+            lines.advance()?;
+        } else {
+            headings = (1..=headings.len())
+                .map(|number| number.to_string())
+                .collect();
+        }
+        let fault = |cause| Error::on_line(lines.name(), lines_above as u64 + 1, cause);
+        let place = |column: &Column| match column.find(&headings) {
+            Ok(Some(place)) => Ok(place),
+            Ok(None) if has_header && headings.iter().any(|name| name.parse::<f64>().is_ok()) => {
+                let hint = "if that is no header, pass --no-header and count the columns from 1";
+                Err(fault(format!("{}; {hint}", column.missing_from(&headings))))
+            }
+            Ok(None) => Err(fault(column.missing_from(&headings))),
+            Err(_) => Err(fault(column.ambiguous())),
+        };
+        let places = columns.iter().map(place).collect::<Result<_>>()?;
+        Ok(Self {
+            fields,
+            headings,
+            places,
+        })
+    }
+
+    pub(super) fn read(&mut self, lines: &mut Lines, row: &mut Row) -> Result<bool> {
+        while lines.advance()? {
+            let line = lines.number();
+            self.split_row(lines)?;
+            let Some(filled) = self.fields.iter().rposition(|field| !field.is_empty()) else {
+                lines.remarks.skip("empty row", "in the table", line);
+                continue;
+            };
+            if self.fields.iter().eq(&self.headings) && !self.is_numbered() {
+                lines.remarks.skip("repeat", "of the header", line);
+                continue;
+            }
+            row.start(line, self.places.len());
+            for (cell, &place) in row.cells.iter_mut().zip(&self.places) {
+                cell.push_str(self.fields.get(place));
+            }
+            row.is_cut_short = self.places.iter().any(|&place| place >= self.fields.count);
+            if filled >= self.headings.len() {
+                let (found, expected) = (counted(filled as u64 + 1, "field"), self.headings.len());
+                row.defect = Some(format!(
+                    "the row has {found} where the table has {expected}"
+                ));
+            } else if self.fields.count < self.headings.len() && !row.is_cut_short {
+                lines
+                    .remarks
+                    .note("row", "with fewer fields than the header", line);
+            }
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// Splits the current line, and those that a quoted field runs on to.
+    fn split_row(&mut self, lines: &mut Lines) -> Result<()> {
+        let first_line = lines.number();
+        self.fields.clear();
+        while !self.fields.feed(lines.text()) {
+            if self.fields.length > LONGEST_LINE || !lines.advance()? {
+                let cause = "a quote opens here and is not closed within 1 MiB";
+                return Err(Error::on_line(lines.name(), first_line, cause));
+            }
+        }
+        if lines.number() > first_line {
+            lines
+                .remarks
+                .note("row", "with a line break inside quotes", first_line);
+        }
+        Ok(())
+    }
+
+    fn is_numbered(&self) -> bool {
+        self.headings
+            .iter()
+            .zip(1..)
+            .all(|(heading, number)| heading.parse() == Ok(number))
+    }
+
+    pub(super) fn heading(&self, column: usize) -> &str {
+        &self.headings[self.places[column]]
+    }
+
+    pub(super) fn delimiter(&self) -> u8 {
+        self.fields.delimiter
+    }
+}
+
+/// The index of the table's first line, and its delimiter: the line that names the most of
+/// `columns`, or failing that the first that is as wide as most lines are.
+fn find_top(preview: &[String], columns: &[Column]) -> (usize, u8) {
+    let mut candidates = Vec::new();
+    for delimiter in DELIMITERS {
+        let mut fields = Fields::new(delimiter);
+        let survey = |line: &String| {
+            let cells = fields.of_line(line);
+            let is_named = |column: &&Column| {
+                column.name().parse::<u32>().is_err() && !matches!(column.find(&cells), Ok(None))
+            };
+            let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
+            (columns.iter().filter(is_named).count(), cells.len(), filled)
+        };
+        let surveyed: Vec<_> = preview.iter().map(survey).collect();
+        for (index, &(named, width, filled)) in surveyed.iter().enumerate() {
+            let as_wide = surveyed.iter().filter(|other| other.1 == width).count();
+            let support = if filled > 1 { as_wide } else { 0 };
+            candidates.push((
+                (named, support, filled > 0, Reverse(index)),
+                (index, delimiter),
+            ));
+        }
+    }
+    candidates
+        .into_iter()
+        .max_by_key(|&(merit, _)| merit)
+        .map_or((0, b','), |(_, top)| top)
+}
+
+/// The fields of one row, in memory that the next row reuses.
+struct Fields {
+    delimiter: u8,
+    parser: Reader,
+    bytes: Vec<u8>,
+    length: usize,
+    ends: Vec<usize>,
+    count: usize,
+}
+
+impl Fields {
+    fn new(delimiter: u8) -> Self {
+        let parser = ReaderBuilder::new()
+            .delimiter(delimiter)
+            .terminator(Terminator::Any(b'\n'))
+            .build();
+        Self {
+            delimiter,
+            parser,
+            bytes: Vec::new(),
+            length: 0,
+            ends: Vec::new(),
+            count: 0,
+        }
+    }
+
+    fn clear(&mut self) {
+        (self.length, self.count) = (0, 0);
+    }
+
+    /// Takes one more line, and tells whether the row is complete.
+    fn feed(&mut self, line: &str) -> bool {
+        if line.is_empty() && self.length == 0 {
+            return true;
+        }
+        // With room for a field at every byte, the parser always takes all that it is given.
+        let room = line.len() + 2;
+        self.bytes
+            .resize(self.bytes.len().max(self.length + room), 0);
+        self.ends.resize(self.ends.len().max(self.count + room), 0);
+        // To the parser, empty input is the end of the file.
+        [line, "\n"]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .any(|part| {
+                let (bytes, ends) = (&mut self.bytes[self.length..], &mut self.ends[self.count..]);
+                let (result, _, written, ended) =
+                    self.parser.read_record(part.as_bytes(), bytes, ends);
+                self.length += written;
+                self.count += ended;
+                result == ReadRecordResult::Record
+            })
+    }
+
+    /// The fields of a line that stands alone.
+    fn of_line(&mut self, line: &str) -> Vec<String> {
+        self.parser.reset();
+        self.clear();
+        self.feed(line);
+        self.parser.reset();
+        self.iter().map(str::to_owned).collect()
+    }
+
+    fn get(&self, place: usize) -> &str {
+        let Some(&end) = self.ends[..self.count].get(place) else {
+            return "";
+        };
+        let start = place.checked_sub(1).map_or(0, |before| self.ends[before]);
+        // Text that is cut only at ASCII bytes stays UTF-8.
+        let field = str::from_utf8(&self.bytes[start..end]).unwrap_or_default();
+        // After a space, the parser takes quotes for part of the field.
+        let quoted = field
+            .strip_prefix(' ')
+            .and_then(|rest| rest.trim().strip_prefix('"'));
+        quoted
+            .and_then(|rest| rest.strip_suffix('"'))
+            .unwrap_or(field)
+            .trim()
+    }
+
+    fn iter(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
+        (0..self.count).map(|place| self.get(place))
+    }
+}

@@ -1,0 +1,17 @@
+//! Files as people save them, from bytes up to rows of named cells.
+
+mod columns;
+pub(crate) mod date;
+pub(crate) mod decimal;
+mod delimited;
+mod json;
+mod lines;
+mod remarks;
+mod rows;
+mod source;
+
+pub use columns::Column;
+pub use lines::Lines;
+pub use remarks::Remarks;
+pub use rows::{Row, Rows};
+pub use source::{Source, is_standard_stream};

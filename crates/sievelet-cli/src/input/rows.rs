@@ -1,0 +1,88 @@
+//! The wanted cells of each row, from a table or from JSON Lines.
+
+use super::delimited::Table;
+use super::json::Objects;
+use super::{Column, Lines, Source};
+use crate::{Error, Result};
+
+/// How many lines are searched for the header.
+pub(super) const PREVIEW_LINES: usize = 100;
+
+/// The wanted cells of one row.
+#[derive(Debug, Default)]
+pub struct Row {
+    /// The line on which it starts.
+    pub line: u64,
+    /// One for each wanted column, trimmed; empty where the row has none.
+    pub cells: Vec<String>,
+    /// Why the cells cannot be trusted.
+    pub defect: Option<String>,
+    /// The row ends before a wanted column.
+    pub is_cut_short: bool,
+}
+
+impl Row {
+    pub(super) fn start(&mut self, line: u64, columns: usize) {
+        self.line = line;
+        self.cells.resize_with(columns, String::new);
+        self.cells.iter_mut().for_each(String::clear);
+        self.defect = None;
+        self.is_cut_short = false;
+    }
+}
+
+/// A cursor over the rows of an input.
+pub struct Rows {
+    pub lines: Lines,
+    format: Format,
+}
+
+enum Format {
+    Table(Box<Table>),
+    Json(Objects),
+}
+
+impl Rows {
+    /// Recognises the format and finds `columns`. Without a header they are named 1, 2, 3...
+    pub fn open(source: Source, columns: &[Column], has_header: bool) -> Result<Self> {
+        let mut lines = Lines::new(source)?;
+        let name = lines.name().to_owned();
+        let mut content = lines.preview(PREVIEW_LINES)?.iter().map(|line| line.trim());
+        let first = content
+            .clone()
+            .find(|line| !line.is_empty() && !line.starts_with(['#', '/', '`']))
+            .or_else(|| content.find(|line| !line.is_empty()))
+            .ok_or_else(|| Error::in_file(&name, "it is empty"))?;
+        let opens_array = |rest: &str| rest.is_empty() || rest.trim_start().starts_with('{');
+        let format = if first == "{" || first.strip_prefix('[').is_some_and(opens_array) {
+            let cause = "this JSON is not one object on each line: convert it with jq -c, or jq -c '.[]' for an array";
+            return Err(Error::in_file(name, cause));
+        } else if first.starts_with('{') {
+            Format::Json(Objects::new(columns))
+        } else {
+            Format::Table(Box::new(Table::open(&mut lines, columns, has_header)?))
+        };
+        Ok(Self { lines, format })
+    }
+
+    /// Fills `row` with the next row that holds anything.
+    pub fn read(&mut self, row: &mut Row) -> Result<bool> {
+        match &mut self.format {
+            Format::Table(table) => table.read(&mut self.lines, row),
+            Format::Json(objects) => objects.read(&mut self.lines, row),
+        }
+    }
+
+    /// The file's own name for a wanted column, once a row has had it.
+    pub fn heading(&self, column: usize) -> &str {
+        match &self.format {
+            Format::Table(table) => table.heading(column),
+            Format::Json(objects) => objects.heading(column),
+        }
+    }
+
+    /// Whether semicolons part the fields, as they do where the decimal mark is a comma.
+    pub fn has_semicolons(&self) -> bool {
+        matches!(&self.format, Format::Table(table) if table.delimiter() == b';')
+    }
+}

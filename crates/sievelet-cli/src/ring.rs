@@ -1,0 +1,60 @@
+//! What firmware does without this library: a ring of whole keys, with no clock.
+
+use crate::audit::{self, Latest, Tally, Window};
+use crate::trace::{Key, Record};
+
+/// The RAM that one remembered packet takes in a ring.
+pub const SLOT_BYTES: usize = size_of::<Key>();
+
+/// How a ring fared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ring {
+    pub slots: usize,
+    pub tally: Tally,
+}
+
+/// Runs the largest ring that fits in `ram_bytes`, and holds it to the promise of `window`.
+pub fn compare(records: &[Record], window: Window, ram_bytes: usize) -> Ring {
+    let slots = ram_bytes / SLOT_BYTES;
+    Ring {
+        slots,
+        tally: audit::check(records, window, &verdicts(records, slots)),
+    }
+}
+
+/// Whether a ring of `slots` keys takes each record for new.
+pub fn verdicts(records: &[Record], slots: usize) -> Vec<bool> {
+    let mut ring = Latest::new(slots);
+    let observe = |record: &Record| {
+        let new = ring.accepted_at(record.key()).is_none();
+        if new {
+            ring.accept(record);
+        }
+        new
+    };
+    records.iter().map(observe).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_ring_misses_and_a_long_one_drops() {
+        let records = [(0, 1), (1, 2), (2, 1), (500, 2)].map(|(time_ms, sequence)| Record {
+            time_ms,
+            source: 9,
+            sequence,
+        });
+        let window = Window {
+            last: 4,
+            within_ms: Some(10),
+        };
+        let errors = |ram_bytes| {
+            let Ring { slots, tally } = compare(&records, window, ram_bytes);
+            (slots, tally.missed, tally.wrongly_dropped)
+        };
+        assert_eq!(errors(15), (1, 1, 0));
+        assert_eq!(errors(16), (2, 0, 1));
+    }
+}

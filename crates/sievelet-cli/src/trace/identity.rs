@@ -1,0 +1,285 @@
+//! A column of keys. Whether it is decimal, hexadecimal or text is decided once, for all of it.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::read::Fault;
+use super::spellings::{Spellings, Strings};
+use crate::words::quoted;
+
+/// What spreadsheets and scripts write where there is no value.
+const PLACEHOLDERS: [&str; 9] = [
+    "-", "n/a", "#n/a", "nan", "null", "none", "#value!", "#ref!", "#div/0!",
+];
+
+/// How the cells of a key column are compared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum KeyFormat {
+    /// As numbers, in which digits without `0x` are decimal.
+    Decimal,
+    /// As hexadecimal numbers.
+    Hex,
+    /// Letter for letter.
+    Text,
+}
+
+impl KeyFormat {
+    fn value(self, cell: &str) -> Option<u128> {
+        let (radix, digits) = match (self, without_hex_prefix(cell)) {
+            (Self::Text, _) => return None,
+            (_, Some(digits)) => (16, digits),
+            (Self::Hex, None) => (16, cell),
+            // Data frames write 12.0 in a column that has gaps.
+            (Self::Decimal, None) => (10, cell.strip_suffix(".0").unwrap_or(cell)),
+        };
+        // Separators may part whole bytes only: 1:23 and 12:3 are different keys.
+        let is_bytes = radix == 16 && digits.split([':', '-']).all(|byte| byte.len() == 2);
+        let mut digits = digits
+            .bytes()
+            .filter(|byte| !is_bytes || !b":-".contains(byte))
+            .peekable();
+        digits.peek()?;
+        digits.try_fold(0u128, |sum, digit| {
+            sum.checked_mul(radix.into())?
+                .checked_add(char::from(digit).to_digit(radix)?.into())
+        })
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Decimal => "decimal",
+            Self::Hex => "hexadecimal",
+            Self::Text => "text",
+        }
+    }
+}
+
+fn without_hex_prefix(cell: &str) -> Option<&str> {
+    cell.strip_prefix("0x").or_else(|| cell.strip_prefix("0X"))
+}
+
+/// A finished column.
+pub(super) struct Identities {
+    /// One for each record, equal where the identities are.
+    pub numbers: Vec<u32>,
+    pub are_own_values: bool,
+    pub reading: String,
+}
+
+/// The first line with each kind of cell that decides a column's format.
+#[derive(Default)]
+struct Evidence {
+    prefixed: Option<u64>,
+    bare: Option<u64>,
+    not_decimal: Option<u64>,
+    not_hex: Option<u64>,
+}
+
+pub(super) struct KeyColumn {
+    format: Option<KeyFormat>,
+    /// The cells' own values while all are plain numbers; after that, their spellings' numbers.
+    numbers: Vec<u32>,
+    spellings: Option<Spellings>,
+    evidence: Evidence,
+}
+
+impl KeyColumn {
+    pub(super) fn new(format: Option<KeyFormat>) -> Self {
+        let needs_spellings = matches!(format, Some(KeyFormat::Hex | KeyFormat::Text));
+        let spellings = needs_spellings.then(Spellings::default);
+        Self {
+            format,
+            numbers: Vec::new(),
+            spellings,
+            evidence: Evidence::default(),
+        }
+    }
+
+    pub(super) fn is_absent(&self, cell: &str) -> bool {
+        let is_placeholder = || {
+            PLACEHOLDERS
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(cell))
+        };
+        cell.is_empty() || (self.format != Some(KeyFormat::Text) && is_placeholder())
+    }
+
+    /// Checks that `cell` can be pushed.
+    pub(super) fn admit(&self, cell: &str) -> Result<(), Fault> {
+        match self.format {
+            None if is_rounded(cell) => Err(Fault::File(format!(
+                "the key {} was rounded by a spreadsheet and has lost digits: export its column as text, or pass --key-format text",
+                quoted(cell)
+            ))),
+            Some(format @ (KeyFormat::Decimal | KeyFormat::Hex))
+                if format.value(cell).is_none() =>
+            {
+                Err(Fault::Row(format!(
+                    "the key {} is not {}",
+                    quoted(cell),
+                    format.name()
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn push(&mut self, cell: &str, line: u64) {
+        if self.spellings.is_none()
+            && (cell == "0" || !cell.starts_with(['0', '+']))
+            && let Ok(value) = cell.parse()
+        {
+            self.evidence.bare.get_or_insert(line);
+            self.numbers.push(value);
+            return;
+        }
+        let spellings = self.spellings.get_or_insert_with(|| {
+            let mut spellings = Spellings::default();
+            for number in &mut self.numbers {
+                *number = spellings.number(&number.to_string());
+            }
+            spellings
+        });
+        let known = spellings.strings.count();
+        let number = spellings.number(cell);
+        self.numbers.push(number);
+        if number == known {
+            self.evidence.weigh(cell, line);
+        }
+    }
+
+    /// The column's identities, or the line that is ambiguous and why.
+    pub(super) fn finish(
+        mut self,
+        heading: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<Identities, (u64, String)> {
+        let heading = quoted(heading);
+        let Some(strings) = self.spellings.map(|spellings| spellings.strings) else {
+            let reading = format!("key {heading} is decimal");
+            return Ok(Identities {
+                numbers: self.numbers,
+                are_own_values: true,
+                reading,
+            });
+        };
+        let (format, reason) = match self.format {
+            Some(format) => (format, ", by --key-format".into()),
+            None => self.evidence.decide(&strings)?,
+        };
+        let mut are_own_values = false;
+        if format != KeyFormat::Text {
+            let firsts = first_spellings(&strings, format);
+            if let Some((one, other)) = twins(&strings, &firsts).next() {
+                notes.push(format!(
+                    "{} and {} in column {heading} are one key; --key-format text keeps such spellings apart",
+                    quoted(one),
+                    quoted(other)
+                ));
+            }
+            let narrow = |cell| u32::try_from(format.value(cell)?).ok();
+            let own_values: Option<Vec<_>> = strings.iter().map(narrow).collect();
+            are_own_values = own_values.is_some();
+            let identities = own_values.unwrap_or(firsts);
+            self.numbers
+                .iter_mut()
+                .for_each(|number| *number = identities[*number as usize]);
+        }
+        let reading = format!("key {heading} is {}{reason}", format.name());
+        Ok(Identities {
+            numbers: self.numbers,
+            are_own_values,
+            reading,
+        })
+    }
+}
+
+impl Evidence {
+    fn weigh(&mut self, cell: &str, line: u64) {
+        let is_prefixed = without_hex_prefix(cell).is_some();
+        for (first_line, is_found) in [
+            (&mut self.prefixed, is_prefixed),
+            (&mut self.bare, !is_prefixed),
+            (
+                &mut self.not_decimal,
+                KeyFormat::Decimal.value(cell).is_none(),
+            ),
+            (&mut self.not_hex, KeyFormat::Hex.value(cell).is_none()),
+        ] {
+            if is_found {
+                first_line.get_or_insert(line);
+            }
+        }
+    }
+
+    fn decide(&self, strings: &Strings) -> Result<(KeyFormat, String), (u64, String)> {
+        let because = |line| format!(", going by line {line}");
+        match (self.not_decimal, self.not_hex, self.prefixed, self.bare) {
+            (Some(one), Some(other), ..) => Ok((KeyFormat::Text, because(one.max(other)))),
+            (Some(line), None, ..) | (None, _, Some(line), None) => {
+                Ok((KeyFormat::Hex, because(line)))
+            }
+            (None, _, None, _) => Ok((KeyFormat::Decimal, String::new())),
+            (None, _, Some(prefixed), Some(bare)) => {
+                let line = prefixed.max(bare);
+                // The base of the bare digits matters only if it can make two spellings one key.
+                for format in [KeyFormat::Decimal, KeyFormat::Hex] {
+                    let firsts = first_spellings(strings, format);
+                    if let Some((one, other)) = twins(strings, &firsts).next() {
+                        let (one, other) = (quoted(one), quoted(other));
+                        return Err((
+                            line,
+                            format!(
+                                "keys with and without 0x are mixed from here on, so {one} and {other} may be one key or two: pass --key-format decimal, hex or text"
+                            ),
+                        ));
+                    }
+                }
+                Ok((KeyFormat::Text, because(line)))
+            }
+        }
+    }
+}
+
+/// Whether `cell` looks like `1.23457E+11`.
+fn is_rounded(cell: &str) -> bool {
+    let [b'1'..=b'9', b'.' | b',', ..] = cell.as_bytes() else {
+        return false;
+    };
+    let is_digits = |text: &str| text.parse::<u64>().is_ok();
+    cell[2..]
+        .split_once(['E', 'e'])
+        .is_some_and(|(digits, power)| {
+            is_digits(digits) && power.strip_prefix('+').is_some_and(is_digits)
+        })
+}
+
+/// For each spelling, the first one with the same value.
+fn first_spellings(strings: &Strings, format: KeyFormat) -> Vec<u32> {
+    let hasher = DefaultHashBuilder::default();
+    let value = |number: u32| format.value(strings.get(number));
+    let hash = |number: &u32| hasher.hash_one(value(*number));
+    let mut firsts = HashTable::with_capacity(strings.count() as usize);
+    let first_of = |number: u32| {
+        let own = value(number);
+        let is_same = |other: &u32| own.is_some() && value(*other) == own;
+        match own {
+            Some(_) => *firsts
+                .entry(hasher.hash_one(own), is_same, hash)
+                .or_insert(number)
+                .get(),
+            None => number,
+        }
+    };
+    (0..strings.count()).map(first_of).collect()
+}
+
+/// The pairs of different spellings that have one value.
+fn twins<'a>(strings: &'a Strings, firsts: &[u32]) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let later = firsts
+        .iter()
+        .zip(0..)
+        .filter(|&(&first, number)| first != number);
+    later.map(|(&first, number)| (strings.get(first), strings.get(number)))
+}

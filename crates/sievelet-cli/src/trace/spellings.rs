@@ -1,0 +1,68 @@
+//! Distinct strings, numbered from zero and packed end to end.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+/// Strings in one allocation: a trace may hold millions that are all different.
+#[derive(Default)]
+pub struct Strings {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Strings {
+    pub fn count(&self) -> u32 {
+        self.ends.len() as u32
+    }
+
+    pub fn get(&self, number: u32) -> &str {
+        let start = number
+            .checked_sub(1)
+            .map_or(0, |before| self.ends[before as usize]);
+        &self.text[start..self.ends[number as usize]]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.count()).map(|number| self.get(number))
+    }
+}
+
+/// Gives each distinct string a number.
+#[derive(Default)]
+pub struct Spellings {
+    pub strings: Strings,
+    index: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Spellings {
+    pub fn number(&mut self, text: &str) -> u32 {
+        let Self {
+            strings,
+            index,
+            hasher,
+        } = self;
+        let hash = hasher.hash_one(text);
+        if let Some(&known) = index.find(hash, |&known| strings.get(known) == text) {
+            return known;
+        }
+        if index.len() == index.capacity() {
+            // Refilled in the strings' order, which reads memory forwards, from an empty start,
+            // so that the old table and the new are never both in memory.
+            let capacity = 2 * index.len() + 1;
+            *index = HashTable::new();
+            *index = HashTable::with_capacity(capacity);
+            for (known, number) in strings.iter().zip(0..) {
+                index.insert_unique(hasher.hash_one(known), number, |&n| {
+                    hasher.hash_one(strings.get(n))
+                });
+            }
+        }
+        let number = strings.count();
+        strings.text.push_str(text);
+        strings.ends.push(strings.text.len());
+        index.insert_unique(hash, number, |&known| hasher.hash_one(strings.get(known)));
+        number
+    }
+}

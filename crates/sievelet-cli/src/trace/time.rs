@@ -1,0 +1,282 @@
+//! A column of times, read one way from top to bottom.
+//!
+//! `1,609` and `01/02/2026` each have two readings. Both are kept until a row fits only one. If
+//! none does and they differ, the user must choose.
+
+use super::read::{Fault, Options};
+use super::time_cell::{Cell, unit_of_epoch, unit_of_heading};
+use super::{DateOrder, DecimalMark};
+use crate::duration::Unit;
+use crate::input::date::{MICROS_PER_SECOND, Moment};
+use crate::input::decimal::Decimal;
+use crate::words::quoted;
+
+const NANOS_PER_MICRO: u64 = 1_000;
+const MICROS_PER_DAY: i64 = 86_400 * MICROS_PER_SECOND;
+
+type Convention = (DecimalMark, DateOrder);
+
+/// What all cells of a column have in common.
+#[derive(Clone, PartialEq)]
+enum Kind {
+    /// With the unit of the bare ones, and where that comes from.
+    Numbers(Unit, &'static str),
+    DatesWithOffset,
+    /// With the zone's name, if they have one.
+    LocalDates(String),
+    TimesOfDay,
+}
+
+/// The second reading of a column, since it first differed.
+struct Rival {
+    micros: Vec<i64>,
+    line: u64,
+    text: String,
+}
+
+pub(super) struct TimeColumn {
+    unit: Option<Unit>,
+    utc_offset: Option<i32>,
+    kind: Option<Kind>,
+    convention: Convention,
+    /// The other convention, until a row or the user rules one out.
+    alternative: Option<Convention>,
+    /// The line that did.
+    settled_by: Option<u64>,
+    micros: Vec<i64>,
+    rival: Option<Rival>,
+}
+
+impl TimeColumn {
+    pub(super) fn new(options: &Options) -> Self {
+        let (mark, order) = (options.decimal_mark, options.date_order);
+        let first = (
+            mark.unwrap_or(DecimalMark::Point),
+            order.unwrap_or(DateOrder::DayFirst),
+        );
+        let second = (
+            mark.unwrap_or(DecimalMark::Comma),
+            order.unwrap_or(DateOrder::MonthFirst),
+        );
+        Self {
+            unit: options.time_unit,
+            utc_offset: options.utc_offset,
+            kind: None,
+            convention: first,
+            alternative: Some(second),
+            settled_by: None,
+            micros: Vec::new(),
+            rival: None,
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.micros.len()
+    }
+
+    pub(super) fn looks_like_a_time(&self, text: &str) -> bool {
+        let mut conventions = [self.convention].into_iter().chain(self.alternative);
+        conventions.any(|(mark, order)| Cell::parse(text, mark, order).is_some())
+    }
+
+    pub(super) fn push(&mut self, text: &str, heading: &str, line: u64) -> Result<(), Fault> {
+        // Whole numbers, which most files hold, need no convention.
+        if let Some(Kind::Numbers(unit, _)) = self.kind
+            && unit.nanos() >= NANOS_PER_MICRO
+            && let Ok(whole) = text.parse::<i64>()
+            && let Some(micros) = whole.checked_mul((unit.nanos() / NANOS_PER_MICRO) as i64)
+        {
+            self.push_both(micros, micros, text, line);
+            return Ok(());
+        }
+        let first = self.value(text, self.convention, heading)?;
+        let second = match self.alternative {
+            Some(alternative) => self.value(text, alternative, heading)?,
+            None => first,
+        };
+        match (first, second) {
+            (Some(first), Some(second)) => self.push_both(first, second, text, line),
+            (Some(micros), None) | (None, Some(micros)) => {
+                self.settle(first.is_none());
+                self.settled_by = Some(line);
+                self.micros.push(micros);
+            }
+            (None, None) => return Err(self.unreadable(text, heading)),
+        }
+        Ok(())
+    }
+
+    fn push_both(&mut self, first: i64, second: i64, text: &str, line: u64) {
+        if first != second && self.rival.is_none() {
+            self.rival = Some(Rival {
+                micros: self.micros.clone(),
+                line,
+                text: text.to_owned(),
+            });
+        }
+        self.micros.push(first);
+        if let Some(rival) = &mut self.rival {
+            rival.micros.push(second);
+        }
+    }
+
+    fn settle(&mut self, on_alternative: bool) {
+        let (alternative, rival) = (self.alternative.take(), self.rival.take());
+        if on_alternative {
+            self.convention = alternative.unwrap_or(self.convention);
+            if let Some(rival) = rival {
+                self.micros = rival.micros;
+            }
+        }
+    }
+
+    /// The microseconds that `text` means under one convention, if it means anything.
+    fn value(
+        &mut self,
+        text: &str,
+        (mark, order): Convention,
+        heading: &str,
+    ) -> Result<Option<i64>, Fault> {
+        match Cell::parse(text, mark, order) {
+            None => Ok(None),
+            Some(Cell::Number(number, own_unit)) => {
+                let unit = match self.kind {
+                    Some(Kind::Numbers(unit, _)) => unit,
+                    Some(_) => return Err(self.unlike_the_rest(text)),
+                    None => self.choose_unit(number, own_unit, text, heading)?,
+                };
+                let nanos = number.times(own_unit.unwrap_or(unit).nanos());
+                Ok(nanos.and_then(|nanos| (nanos / i128::from(NANOS_PER_MICRO)).try_into().ok()))
+            }
+            Some(Cell::Clock(moment)) => self.on_one_clock(moment, text).map(Some),
+        }
+    }
+
+    fn choose_unit(
+        &mut self,
+        number: Decimal,
+        own_unit: Option<Unit>,
+        text: &str,
+        heading: &str,
+    ) -> Result<Unit, Fault> {
+        let candidates = [
+            (self.unit, "--time-unit"),
+            (own_unit, "its cells"),
+            (unit_of_heading(heading, number), "its name"),
+        ];
+        let Some((Some(unit), origin)) = candidates.into_iter().find(|(unit, _)| unit.is_some())
+        else {
+            let hint = match unit_of_epoch(number) {
+                Some(unit) => format!(" (it looks like Unix time in {})", unit.plural()),
+                None => String::new(),
+            };
+            let (text, heading) = (quoted(text), quoted(heading));
+            return Err(Fault::File(format!(
+                "the time {text} has no unit, nor has its column {heading}: pass --time-unit s, ms, us or ns{hint}"
+            )));
+        };
+        self.kind = Some(Kind::Numbers(unit, origin));
+        Ok(unit)
+    }
+
+    fn on_one_clock(&mut self, moment: Moment, text: &str) -> Result<i64, Fault> {
+        let offset = moment.offset.or(self.utc_offset);
+        let kind = match offset {
+            _ if !moment.has_date => Kind::TimesOfDay,
+            Some(_) => Kind::DatesWithOffset,
+            None => Kind::LocalDates(moment.unknown_zone.to_owned()),
+        };
+        match (self.kind.get_or_insert_with(|| kind.clone()), &kind) {
+            (usual, _) if *usual == kind => {}
+            (
+                Kind::DatesWithOffset | Kind::LocalDates(_),
+                Kind::DatesWithOffset | Kind::LocalDates(_),
+            ) => {
+                return Err(Fault::File(format!(
+                    "{} and the times above it are not in one known zone: --utc-offset gives an offset to those that have none",
+                    quoted(text)
+                )));
+            }
+            _ => return Err(self.unlike_the_rest(text)),
+        }
+        let micros = moment.micros - i64::from(offset.unwrap_or(0)) * MICROS_PER_SECOND;
+        Ok(match self.micros.last() {
+            Some(previous) if kind == Kind::TimesOfDay => {
+                let days_apart =
+                    (previous - micros + MICROS_PER_DAY / 2).div_euclid(MICROS_PER_DAY);
+                micros + days_apart * MICROS_PER_DAY
+            }
+            _ => micros,
+        })
+    }
+
+    fn unlike_the_rest(&self, text: &str) -> Fault {
+        Fault::Row(format!(
+            "the time {} is not written like those above it",
+            quoted(text)
+        ))
+    }
+
+    fn unreadable(&self, text: &str, heading: &str) -> Fault {
+        let (shown, heading) = (quoted(text), quoted(heading));
+        Fault::Row(match self.settled_by {
+            _ if text.is_empty() => format!("the row has a key but no time in column {heading}"),
+            Some(line) => format!(
+                "{shown} in column {heading} is not a time with {}, as line {line} has",
+                self.convention_in_words()
+            ),
+            None => {
+                format!("{shown} in column {heading} is not a number or a date that can be read")
+            }
+        })
+    }
+
+    fn convention_in_words(&self) -> &'static str {
+        match (&self.kind, self.convention) {
+            (Some(Kind::Numbers(..)), (DecimalMark::Point, _)) => "a decimal point",
+            (Some(Kind::Numbers(..)), (DecimalMark::Comma, _)) => "a decimal comma",
+            (_, (_, DateOrder::DayFirst)) => "the day first",
+            (_, (_, DateOrder::MonthFirst)) => "the month first",
+        }
+    }
+
+    /// The times in microseconds and how they were read, or the line that is ambiguous and why.
+    pub(super) fn finish(
+        mut self,
+        heading: &str,
+        has_semicolons: bool,
+    ) -> Result<(Vec<i64>, String), (u64, String)> {
+        let mut convention_matters = self.settled_by.is_some();
+        if let Some(Rival { line, text, .. }) = &self.rival {
+            let (line, shown) = (*line, quoted(text));
+            let Some(Kind::Numbers(unit, _)) = self.kind else {
+                let cause = "could have the day or the month first: pass --date-order dmy or --date-order mdy";
+                return Err((line, format!("{shown} {cause}")));
+            };
+            // Files with semicolons have decimal commas, and others decimal points. That is
+            // trusted where it makes the mark a decimal one, and not where it groups thousands.
+            let has_comma = text.contains(',');
+            let is_fraction = has_comma == has_semicolons || (!has_comma && unit == Unit::SECOND);
+            if !is_fraction {
+                let cause =
+                    "could be a fraction or thousands: pass --decimal point or --decimal comma";
+                return Err((line, format!("{shown} {cause}")));
+            }
+            self.settle(has_comma);
+            convention_matters = true;
+        }
+        let mut reading = match &self.kind {
+            Some(Kind::Numbers(unit, origin)) => format!("{}, by {origin}", unit.plural()),
+            Some(Kind::DatesWithOffset) => "dates with an offset from UTC".into(),
+            Some(Kind::LocalDates(_)) => "dates on one clock with no daylight saving".into(),
+            _ => "times of day, each within 12 hours of the one above".into(),
+        };
+        if convention_matters {
+            reading = format!("{reading}, with {}", self.convention_in_words());
+        }
+        Ok((
+            self.micros,
+            format!("time {} is in {reading}", quoted(heading)),
+        ))
+    }
+}
