@@ -1,2 +1,93 @@
-//! Membership and deduplication filters for microcontrollers.
+//! "Have I seen this ID before?", answered in a fixed number of bytes and in bounded time, at the
+//! error rate that you ask for. No heap, no `unsafe`, no panic.
+//!
+//! ```
+//! use sievelet::{TimedDedup, Verdict};
+//!
+//! // The last 1,000 packets, for ten minutes of a millisecond clock.
+//! type Heard = TimedDedup![last: 1_000, rate: 0.001, within: 600_000];
+//!
+//! let mut heard = Heard::new();
+//! heard.reset(0x5EED); // in firmware, a seed from the hardware RNG
+//!
+//! let (source, id) = (7_u16, 1_234_u32);
+//! assert_eq!(heard.observe(&(source, id), 0), Verdict::New);
+//! assert_eq!(heard.observe(&(source, id), 250), Verdict::Duplicate);
+//! ```
+//!
+//! | Filter | Remembers | Removal |
+//! |---|---|---|
+//! | [`TimedDedup`](struct@TimedDedup) | the last keys, for a limited time | `forget` |
+//! | [`Dedup`](struct@Dedup) | the last keys | `forget` |
+//! | [`Bloom`](struct@Bloom) | a set, in the least memory at rates above 0.1% | no |
+//! | [`BlockedBloom`](struct@BlockedBloom) | a set, touching at most four words per key | no |
+//! | [`CountingBloom`](struct@CountingBloom) | a multiset that never refuses a key | `remove` |
+//! | [`Cuckoo`](struct@Cuckoo) | a multiset, in the least memory at low rates | `remove` |
+//!
+//! # Where the bytes live
+//!
+//! Each filter is generic over its [`Storage`]. The macro of the filter's name sizes it at compile
+//! time and puts the table [`Inline`]; `new()` is all zeros, so a `static` lies in `.bss`. For a
+//! size chosen at run time, or a table too large for the stack, give a shape and a [`Buffer`]:
+//!
+//! ```
+//! use sievelet::{Bloom, bloom};
+//!
+//! let shape = bloom::Shape::with_rate(80_000_000, 0.01)?;
+//! let mut orders = Bloom::with_buffer(shape, vec![0; shape.table_bytes()])?;
+//! orders.insert("order-42");
+//! assert!(orders.contains("order-42"));
+//! # Ok::<(), sievelet::ShapeError>(())
+//! ```
+//!
+//! `Clone`, `Default` and `Deserialize` return a whole filter by value, through the stack.
+//! Everything else works in place.
+//!
+//! # Features
+//!
+//! - `defmt`: `defmt::Format` for filters, shapes, verdicts and errors.
+//! - `serde`: `Serialize` for every filter, and `Deserialize` for those sized by a macro.
+
 #![no_std]
+#![warn(missing_docs, missing_debug_implementations)]
+#![cfg_attr(
+    not(test),
+    warn(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used)
+)]
+
+pub mod blocked_bloom;
+pub mod bloom;
+pub mod counting_bloom;
+pub mod cuckoo;
+pub mod dedup;
+pub mod raw;
+pub mod timed_dedup;
+
+mod common;
+mod error;
+mod fields;
+mod filter;
+mod hash;
+mod key;
+mod macros;
+mod range;
+mod sizing;
+mod storage;
+
+pub use blocked_bloom::BlockedBloom;
+pub use bloom::Bloom;
+pub use counting_bloom::CountingBloom;
+pub use cuckoo::Cuckoo;
+pub use dedup::{Dedup, Verdict};
+pub use error::{Full, Incompatible, ShapeError};
+pub use filter::Filter;
+pub use hash::Hasher;
+pub use key::{Hashed, Key, Prehashed, Sink};
+#[doc(hidden)]
+pub use macros::__count;
+pub use storage::{Buffer, Inline, Storage, StorageMut};
+pub use timed_dedup::TimedDedup;
+
+mod sealed {
+    pub trait Sealed {}
+}

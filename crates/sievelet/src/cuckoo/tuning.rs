@@ -1,0 +1,216 @@
+//! How many buckets it takes to keep the promise that the stated keys fit.
+
+use super::Shape;
+use super::shape::{MAX_FINGERPRINT, MIN_FINGERPRINT};
+use crate::range::Range;
+use crate::sizing::{check, check_keys, check_rate, pow, smallest};
+use crate::{Cuckoo, ShapeError};
+
+/// What each cause of a failed fill may have of the promised 1 in 100,000. The rest is margin for
+/// the larger knots of buckets, which are not counted.
+const RISK: f64 = 5e-7;
+/// A tuning that needs more slots per key than this, beyond `SPARE_SLOTS`, is refused.
+const MAX_SLOTS_PER_KEY: u32 = 4;
+const SPARE_SLOTS: u32 = 64;
+
+/// An expert's choices for a [`Cuckoo`](struct@Cuckoo) filter. The table grows to make up for each,
+/// and a choice that would leave it under a quarter full is refused.
+///
+/// ```
+/// use sievelet::cuckoo::{Shape, Tuning};
+///
+/// let prompt = Tuning::new().relocations(16).with_rate(1_000, 0.001)?;
+/// assert!(prompt.slots() > Shape::with_rate(1_000, 0.001)?.slots());
+/// # Ok::<(), sievelet::ShapeError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use]
+pub struct Tuning {
+    bucket: u32,
+    relocations: u32,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Tuning {
+    /// Buckets of four, and 500 relocations.
+    pub const fn new() -> Self {
+        Self {
+            bucket: 4,
+            relocations: 500,
+        }
+    }
+
+    /// The slots in a bucket: 2, 4 or 8. Larger buckets fill further, and each lookup reads more.
+    pub const fn bucket(self, slots: u32) -> Self {
+        Self {
+            bucket: slots,
+            ..self
+        }
+    }
+
+    /// The most fingerprints that one insert moves, which bounds its time in an interrupt.
+    pub const fn relocations(self, limit: u32) -> Self {
+        Self {
+            relocations: limit,
+            ..self
+        }
+    }
+
+    /// The smallest filter that holds `keys` at `rate`.
+    ///
+    /// # Errors
+    ///
+    /// No keys, a rate outside 1e-9 to 1, too large a table, or a tuning that cannot be kept.
+    pub const fn with_rate(self, keys: u32, rate: f64) -> Result<Shape, ShapeError> {
+        check!(self.check(keys));
+        check!(check_rate(rate));
+        let mut best = Err(ShapeError::TooLarge);
+        let mut limit = Range::MAX_LEN;
+        let mut bits = MAX_FINGERPRINT;
+        while bits >= MIN_FINGERPRINT {
+            match self.fit(keys, bits, rate, limit) {
+                Ok(shape) => (best, limit) = (Ok(shape), shape.slots() * bits),
+                Err(error) if limit == Range::MAX_LEN => best = Err(error),
+                Err(_) => {}
+            }
+            bits -= 1;
+        }
+        best
+    }
+
+    /// The smallest filter that holds `keys` with fingerprints of this many bits. Widths of 8, 16
+    /// and 32 are the fastest.
+    ///
+    /// # Errors
+    ///
+    /// No keys, a width outside 6 to 32, too large a table, or a tuning that cannot be kept.
+    pub const fn with_fingerprint(self, keys: u32, bits: u32) -> Result<Shape, ShapeError> {
+        check!(self.check(keys));
+        match bits {
+            MIN_FINGERPRINT..=MAX_FINGERPRINT => self.fit(keys, bits, 1.0, Range::MAX_LEN),
+            _ => Err(ShapeError::FingerprintOutOfRange),
+        }
+    }
+
+    /// The best rate for `keys` in a filter whose `ram_bytes()` is at most `bytes`.
+    ///
+    /// # Errors
+    ///
+    /// No keys, too large a table, or a budget in which the keys would not reliably fit.
+    pub const fn with_bytes(self, bytes: u32, keys: u32) -> Result<Shape, ShapeError> {
+        check!(self.check(keys));
+        let words = bytes.saturating_sub(size_of::<Cuckoo<()>>() as u32) / 4;
+        if words > Range::MAX_LEN / 32 {
+            return Err(ShapeError::TooLarge);
+        }
+        let mut bits = MAX_FINGERPRINT;
+        while bits >= MIN_FINGERPRINT {
+            let pairs = words * 32 / (2 * self.bucket * bits);
+            if pairs > 0 && self.holds(keys, pairs, bits) {
+                return Ok(self.shape(keys, pairs, bits));
+            }
+            bits -= 1;
+        }
+        Err(ShapeError::BudgetTooSmall)
+    }
+
+    const fn check(self, keys: u32) -> Result<(), ShapeError> {
+        match (self.bucket, self.relocations) {
+            (2 | 4 | 8, 1..=0xFFFF) => check_keys(keys),
+            (2 | 4 | 8, _) => Err(ShapeError::RelocationsOutOfRange),
+            _ => Err(ShapeError::BucketSizeUnsupported),
+        }
+    }
+
+    /// Buckets come in pairs, because their number is even.
+    const fn shape(self, keys: u32, pairs: u32, bits: u32) -> Shape {
+        Shape::new(
+            keys,
+            pairs * 2,
+            bits as u8,
+            self.bucket as u8,
+            self.relocations as u16,
+        )
+    }
+
+    /// The smallest table with this width that keeps both promises, in at most `max_bits`.
+    const fn fit(
+        self,
+        keys: u32,
+        bits: u32,
+        rate: f64,
+        max_bits: u32,
+    ) -> Result<Shape, ShapeError> {
+        let largest = max_bits / (2 * self.bucket * bits);
+        let emptiest = keys
+            .saturating_mul(MAX_SLOTS_PER_KEY)
+            .saturating_add(SPARE_SLOTS)
+            / (2 * self.bucket);
+        let (limit, error) = if largest < emptiest {
+            (largest, ShapeError::TooLarge)
+        } else {
+            (emptiest, ShapeError::TuningTooWeak)
+        };
+        let fits = smallest!(1, limit, |pairs| {
+            self.shape(keys, pairs, bits).rate() <= rate && self.holds(keys, pairs, bits)
+        });
+        match fits {
+            Some(pairs) => Ok(self.shape(keys, pairs, bits)),
+            None => Err(error),
+        }
+    }
+
+    const fn holds(self, keys: u32, pairs: u32, bits: u32) -> bool {
+        let (count, slots) = (keys as f64, (pairs * 2 * self.bucket) as f64);
+        // Slots per key stay clear of the load past which no arrangement exists, with a margin
+        // for chance in small tables. `steps` is how many relocations it takes to cut the chance
+        // of a longer walk by the load. All three were fitted to simulated fills.
+        let (per_key, per_root, steps) = match self.bucket {
+            2 => (1.25, 4.0, 1.5),
+            4 => (1.08, 1.5, 1.0),
+            _ => (1.04, 1.0, 1.0),
+        };
+        let roomy = slots >= per_key * count + per_root * (keys.isqrt() + 1) as f64 + 7.0;
+        let walk_fails = pow(count / slots, (self.relocations as f64 / steps) as u64 + 2);
+        // Any keys fit in their two buckets alone.
+        (keys <= 2 * self.bucket && count <= slots)
+            || (roomy
+                && count * walk_fails <= RISK
+                && self.crowded_pairs(keys, pairs, bits) <= RISK)
+    }
+
+    /// The expected number of sets of keys that share both buckets and are one too many for them.
+    /// Short fingerprints make these likely, since they allow a bucket few partners.
+    const fn crowded_pairs(self, keys: u32, pairs: u32, bits: u32) -> f64 {
+        let (fingerprints, pairs) = (pow(2.0, bits as u64), pairs as f64);
+        // `sets[d]` counts the sets so far whose keys have `d + 1` different fingerprints.
+        let mut sets = [0.0; 17];
+        let [single, ..] = &mut sets;
+        *single = keys as f64;
+        let mut size = 1;
+        while size <= 2 * self.bucket {
+            let same_buckets = keys.saturating_sub(size) as f64 / (size + 1) as f64 / pairs;
+            let (mut rest, mut distinct, mut fewer) = (&mut sets as &mut [f64], 1.0, 0.0);
+            while let [count, tail @ ..] = rest
+                && distinct <= (size + 1) as f64
+            {
+                let grown = same_buckets * (*count * distinct / fingerprints + fewer / pairs);
+                (fewer, *count) = (*count, grown);
+                (rest, distinct) = (tail, distinct + 1.0);
+            }
+            size += 1;
+        }
+        let (mut rest, mut total) = (sets.as_slice(), 0.0);
+        while let [count, tail @ ..] = rest {
+            (rest, total) = (tail, total + *count);
+        }
+        // Fingerprint 1 also stands for 0, and so has twice the keys.
+        total * (1.0 + pow(2.0, size as u64) / fingerprints)
+    }
+}

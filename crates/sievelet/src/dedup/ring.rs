@@ -1,0 +1,227 @@
+//! A ring of fingerprints in order of arrival, chained by bucket.
+//!
+//! Everything is reckoned in ages: the newest record has age 0, and a record is live while its age
+//! is under `live`. Nothing is ever erased. A link is the number of records between a record and
+//! the next older one of its bucket, so every step along a chain ages, whatever the table holds.
+
+use super::{Shape, Verdict};
+use crate::Key;
+use crate::hash::Seed;
+use crate::key::pack;
+use crate::range::low_mask;
+use crate::raw::{Inconsistent, State};
+
+/// Bounds the work of a call. Exact filters have no cap, since they may refuse no key.
+const MAX_CHAIN: u32 = 24;
+
+/// A key as the ring knows it.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    bucket: u32,
+    tag: u32,
+    rest: u32,
+}
+
+impl Mark {
+    #[inline(always)]
+    pub(crate) fn new<K: Key + ?Sized>(shape: &Shape, seed: Seed, key: &K) -> Self {
+        let digest = match (shape.exact_width, shape.check_key::<K>()) {
+            (4, Ok(())) => (pack(key) as u32).digest(seed, false),
+            (8, Ok(())) => pack(key).digest(seed, true),
+            (width, _) => key.digest(seed, shape.two_lanes || width == 8),
+        };
+        let tag_bits = u32::from(shape.tag_bits);
+        let (tag, rest) = if shape.exact_width == 0 {
+            let remainder = digest.fingerprint(shape.remainder_bits(), shape.two_lanes);
+            (remainder, remainder.unbounded_shr(tag_bits))
+        } else {
+            // The digest is a bijection of the key, and all of it is kept.
+            (digest.first, digest.second & low_mask(shape.rests.width))
+        };
+        Self {
+            bucket: shape.buckets.reduce(digest.first),
+            tag: tag & low_mask(tag_bits),
+            rest,
+        }
+    }
+}
+
+enum Search {
+    /// The ages of the record's neighbours in its chain. The newest record has no newer one.
+    Found {
+        newer: Option<u32>,
+        older: u32,
+    },
+    Absent,
+    ChainFull,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Ring {
+    /// The number of records ever made, wrapping.
+    serial: u32,
+    /// The slot of age 0. Older records follow it.
+    newest: u32,
+    pub(crate) live: u32,
+    pub(crate) refused: u32,
+}
+
+impl Ring {
+    pub(crate) const EMPTY: Self = Self {
+        serial: 0,
+        newest: 0,
+        live: 0,
+        refused: 0,
+    };
+    pub(crate) const REGISTERS: usize = 4;
+
+    #[inline(always)]
+    pub(crate) fn observe(&mut self, shape: &Shape, table: &mut [u8], mark: Mark) -> Verdict {
+        let head = self.head_age(shape, table, mark.bucket);
+        match self.search(shape, table, mark, head) {
+            Search::Found { .. } => Verdict::Duplicate,
+            Search::ChainFull => {
+                self.refused = self.refused.saturating_add(1);
+                Verdict::Duplicate
+            }
+            Search::Absent => {
+                self.record(shape, table, mark, head);
+                Verdict::New
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(&self, shape: &Shape, table: &[u8], mark: Mark) -> bool {
+        let head = self.head_age(shape, table, mark.bucket);
+        matches!(self.search(shape, table, mark, head), Search::Found { .. })
+    }
+
+    /// Takes the record out of its chain. Its slot stays taken until the ring comes round.
+    #[inline(always)]
+    pub(crate) fn forget(&mut self, shape: &Shape, table: &mut [u8], mark: Mark) -> bool {
+        let head = self.head_age(shape, table, mark.bucket);
+        let Search::Found { newer, older } = self.search(shape, table, mark, head) else {
+            return false;
+        };
+        match newer {
+            None => self.set_head_age(shape, table, mark.bucket, older.min(shape.last)),
+            Some(age) => {
+                let slot = self.slot(shape, age);
+                let tag = shape.slots.get(table, slot) & low_mask(shape.tag_bits.into());
+                shape
+                    .slots
+                    .set(table, slot, link_and_tag(shape, older - age - 1, tag));
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn search(&self, shape: &Shape, table: &[u8], mark: Mark, mut age: u32) -> Search {
+        let tag_bits = u32::from(shape.tag_bits);
+        let (mut newer, mut room) = (None, MAX_CHAIN);
+        while age < self.live {
+            let slot = self.slot(shape, age);
+            let record = shape.slots.get(table, slot);
+            let older = age + 1 + record.unbounded_shr(tag_bits);
+            if (record ^ mark.tag) << (32 - tag_bits) == 0
+                && shape.rests.get(table, slot) == mark.rest
+            {
+                return Search::Found { newer, older };
+            }
+            if shape.exact_width == 0 {
+                room -= 1;
+                if room == 0 {
+                    return Search::ChainFull;
+                }
+            }
+            (newer, age) = (Some(age), older);
+        }
+        Search::Absent
+    }
+
+    #[inline(always)]
+    fn record(&mut self, shape: &Shape, table: &mut [u8], mark: Mark, head: u32) {
+        let slot = self.slot(shape, shape.last - 1);
+        shape
+            .slots
+            .set(table, slot, link_and_tag(shape, head, mark.tag));
+        shape.rests.set(table, slot, mark.rest);
+        self.newest = slot;
+        self.serial = self.serial.wrapping_add(1);
+        if self.live < shape.last {
+            self.live += 1;
+        }
+        self.set_head_age(shape, table, mark.bucket, 0);
+        self.sweep(shape, table);
+    }
+
+    /// Holds one stale head just outside the window, before its age can wrap and look young.
+    #[inline(always)]
+    fn sweep(&self, shape: &Shape, table: &mut [u8]) {
+        if self.serial & low_mask(shape.sweep_shift.into()) == 0 {
+            let bucket = self.serial >> shape.sweep_shift & (shape.sweep_round - 1);
+            if bucket < shape.buckets.len() && self.head_age(shape, table, bucket) > shape.last {
+                self.set_head_age(shape, table, bucket, shape.last);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&self, shape: &Shape, age: u32) -> u32 {
+        let slot = self.newest + age;
+        if slot >= shape.last {
+            slot - shape.last
+        } else {
+            slot
+        }
+    }
+
+    #[inline(always)]
+    fn head_age(&self, shape: &Shape, table: &[u8], bucket: u32) -> u32 {
+        self.serial.wrapping_sub(shape.heads.get(table, bucket)) & low_mask(shape.heads.width)
+    }
+
+    #[inline(always)]
+    fn set_head_age(&self, shape: &Shape, table: &mut [u8], bucket: u32, age: u32) {
+        shape.heads.set(
+            table,
+            bucket,
+            self.serial.wrapping_sub(age) & low_mask(shape.heads.width),
+        );
+    }
+}
+
+/// The longest link leads out of the window from any age, and so ends a chain.
+#[inline(always)]
+fn link_and_tag(shape: &Shape, link: u32, tag: u32) -> u32 {
+    link.min(shape.last - 1)
+        .unbounded_shl(shape.tag_bits.into())
+        | tag
+}
+
+impl State<Shape> for Ring {
+    fn register(&self, index: usize) -> Option<u32> {
+        [self.serial, self.newest, self.live, self.refused]
+            .get(index)
+            .copied()
+    }
+
+    fn check(shape: &Shape, registers: &[u32]) -> Result<(), Inconsistent> {
+        Inconsistent::unless(
+            matches!(*registers, [_, newest, live, _] if newest < shape.last && live <= shape.last),
+        )
+    }
+
+    fn load(&mut self, _shape: &Shape, registers: &[u32], _table: &[u8]) {
+        if let Some(&[serial, newest, live, refused]) = registers.first_chunk() {
+            *self = Self {
+                serial,
+                newest,
+                live,
+                refused,
+            };
+        }
+    }
+}

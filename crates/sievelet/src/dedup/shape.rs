@@ -1,0 +1,235 @@
+use core::fmt;
+
+use crate::fields::Fields;
+use crate::range::{Range, bit_length};
+use crate::sizing::{FINGERPRINT_BIAS, check, check_rate, needs_two_lanes, pow};
+use crate::{Key, ShapeError, timed_dedup};
+
+const MAX_WINDOW: u32 = 1 << 24;
+const KEYS_PER_BUCKET: u32 = 4;
+/// The chance that a chain of ordinary keys, four on average, has reached the cap of 24.
+const FULL_CHAIN_RATE: f64 = 1.2e-11;
+/// Longer links would leave a half word too little remainder to tell most keys apart.
+const MAX_HALF_WORD_LINK: u32 = 14;
+
+/// The size of a [`Dedup`](struct@crate::Dedup) filter.
+///
+/// ```
+/// use sievelet::dedup::Shape;
+///
+/// assert!(Shape::with_rate(1_000, 0.001)?.table_bytes() < 3_330);
+/// assert_eq!(Shape::exact::<(u16, u32)>(1_000)?.exact_width(), Some(8));
+/// # Ok::<(), sievelet::ShapeError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Shape {
+    pub(super) last: u32,
+    pub(super) buckets: Range,
+    /// For each bucket, the low bits of the serial number of its newest record.
+    pub(super) heads: Fields,
+    /// For each record, its link above `tag_bits` of remainder: all that a walk along a chain reads.
+    pub(super) slots: Fields,
+    /// For each record, the rest of its remainder.
+    pub(super) rests: Fields,
+    pub(super) tag_bits: u8,
+    /// One head is swept for every 2^`sweep_shift` records, in a round of `sweep_round`.
+    pub(super) sweep_shift: u8,
+    pub(super) sweep_round: u32,
+    pub(super) two_lanes: bool,
+    /// The bytes of an exact key, or 0.
+    pub(super) exact_width: u8,
+}
+
+impl Shape {
+    /// A window of the `last` keys that takes a fresh key for a duplicate at no more than `rate`.
+    ///
+    /// # Errors
+    ///
+    /// A window outside 1 to 2^24, or a rate outside 1e-9 to 1.
+    pub const fn with_rate(last: u32, rate: f64) -> Result<Self, ShapeError> {
+        check!(check_window(last));
+        check!(check_rate(rate));
+        let mut shape = Self::new(last, 0, 0);
+        while shape.rate() > rate {
+            shape = Self::new(last, shape.remainder_bits() + 1, 0);
+        }
+        Ok(shape)
+    }
+
+    /// A window of the `last` keys with no false positives. It holds four bytes of each key, or
+    /// eight if `K` needs them.
+    ///
+    /// # Errors
+    ///
+    /// A window outside 1 to 2^24, or a `K` with no [`Key::WIDTH`] of at most eight bytes.
+    pub const fn exact<K: Key + ?Sized>(last: u32) -> Result<Self, ShapeError> {
+        check!(check_window(last));
+        match K::WIDTH {
+            Some(0..=4) => Ok(Self::new(last, 0, 4)),
+            Some(5..=8) => Ok(Self::new(last, 0, 8)),
+            _ => Err(ShapeError::KeyTooWide),
+        }
+    }
+
+    /// This window with a horizon, for a [`TimedDedup`](struct@crate::TimedDedup).
+    ///
+    /// # Errors
+    ///
+    /// A horizon outside 1 to 2^30 ticks.
+    pub const fn within(self, ticks: u32) -> Result<timed_dedup::Shape, ShapeError> {
+        timed_dedup::Shape::new(self, ticks)
+    }
+
+    /// The remainder takes at least what the link leaves of a slot.
+    const fn new(last: u32, remainder_bits: u32, exact_width: u8) -> Self {
+        let link_bits = bit_length(last - 1);
+        let (buckets, slot_bits) = match exact_width {
+            0 if link_bits <= MAX_HALF_WORD_LINK => (last.div_ceil(KEYS_PER_BUCKET), 16),
+            0 => (last.div_ceil(KEYS_PER_BUCKET), 32),
+            // The bucket says as many bits of the key as the link takes from the slot.
+            _ => (1 << link_bits, 32),
+        };
+        let tag_bits = slot_bits - link_bits;
+        let rest_bits = if exact_width == 8 {
+            32
+        } else {
+            remainder_bits.saturating_sub(tag_bits)
+        };
+
+        // A head must be swept before its age, at most `last` after a sweep, can wrap.
+        let sweep_round = buckets.next_power_of_two();
+        let head_bits = match last + sweep_round {
+            0..=0xFF => 8,
+            0x100..=0xFFFF => 16,
+            _ => 32,
+        };
+        let headroom = (u32::MAX >> (32 - head_bits)) - last;
+
+        let heads = Fields::new(head_bits);
+        let slots = Fields {
+            first_word: heads.end(buckets),
+            width: slot_bits,
+        };
+        Self {
+            last,
+            buckets: Range::new(buckets),
+            heads,
+            slots,
+            rests: Fields {
+                first_word: slots.end(last),
+                width: rest_bits,
+            },
+            tag_bits: tag_bits as u8,
+            sweep_shift: (bit_length(headroom) - bit_length(sweep_round)) as u8,
+            sweep_round,
+            two_lanes: exact_width == 0 && needs_two_lanes(buckets, tag_bits + rest_bits),
+            exact_width,
+        }
+    }
+
+    /// The window: how many of the latest new keys are remembered.
+    #[inline(always)]
+    #[must_use]
+    pub const fn capacity(&self) -> usize {
+        self.last as usize
+    }
+
+    /// The rate at which a full window takes a fresh key for a duplicate, at most.
+    #[must_use]
+    pub const fn rate(&self) -> f64 {
+        if self.exact_width != 0 {
+            return 0.0;
+        }
+        let chain = self.last as f64 / self.buckets.len() as f64;
+        chain * pow(0.5, self.remainder_bits() as u64) * FINGERPRINT_BIAS + FULL_CHAIN_RATE
+    }
+
+    /// The bytes of key that an `exact` filter holds: 4 or 8.
+    #[must_use]
+    pub const fn exact_width(&self) -> Option<usize> {
+        match self.exact_width {
+            0 => None,
+            width => Some(width as usize),
+        }
+    }
+
+    /// The length of the buffer that a filter of this shape needs.
+    #[inline(always)]
+    #[must_use]
+    pub const fn table_bytes(&self) -> usize {
+        self.rests.end(self.last) as usize * 4
+    }
+
+    #[inline(always)]
+    pub(super) const fn remainder_bits(&self) -> u32 {
+        self.tag_bits as u32 + self.rests.width
+    }
+
+    /// An error if the filter is exact and would not be for this key.
+    #[inline(always)]
+    pub(crate) const fn check_key<K: Key + ?Sized>(&self) -> Result<(), ShapeError> {
+        match (self.exact_width, K::WIDTH) {
+            (0, _) => Ok(()),
+            (held, Some(width)) if width <= held as usize => Ok(()),
+            _ => Err(ShapeError::KeyTooWide),
+        }
+    }
+
+    /// Stops the build if a shape known at compile time cannot hold the key.
+    pub(crate) const fn require_key<K: Key + ?Sized>(&self) {
+        if let Err(error) = self.check_key::<K>() {
+            panic!("{}", error.message());
+        }
+    }
+
+    pub(crate) const fn parameters(&self) -> [u32; 3] {
+        let remainder_bits = if self.exact_width == 0 {
+            self.remainder_bits()
+        } else {
+            0
+        };
+        [
+            self.last,
+            remainder_bits | (self.exact_width as u32) << 8,
+            0,
+        ]
+    }
+
+    pub(crate) const fn from_parameters(
+        [last, details, unused]: [u32; 3],
+    ) -> Result<Self, ShapeError> {
+        if let (
+            1..=MAX_WINDOW,
+            [bits @ 1..=32, width @ 0, 0, 0] | [bits @ 0, width @ (4 | 8), 0, 0],
+            0,
+        ) = (last, details.to_le_bytes(), unused)
+        {
+            let shape = Self::new(last, bits as u32, width);
+            if matches!(shape.parameters(), [_, canonical, _] if canonical == details) {
+                return Ok(shape);
+            }
+        }
+        Err(ShapeError::InvalidLayout)
+    }
+}
+
+const fn check_window(last: u32) -> Result<(), ShapeError> {
+    match last {
+        1..=MAX_WINDOW => Ok(()),
+        _ => Err(ShapeError::WindowOutOfRange),
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.exact_width {
+            0 => write!(
+                f,
+                "last {}, {}-bit remainders",
+                self.last,
+                self.remainder_bits()
+            ),
+            width => write!(f, "last {}, exact u{}", self.last, width * 8),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! [`Key`] for the types of `core` and heapless.
+
+use heapless::LenType;
+use heapless::string::{StringInner, StringStorage};
+use heapless::vec::{VecInner, VecStorage};
+
+use super::{Key, Sink};
+use crate::hash::{Digest, Seed};
+
+impl Key for u8 {
+    const WIDTH: Option<usize> = Some(1);
+    const FRAMED: bool = false;
+
+    #[inline(always)]
+    fn write(&self, sink: &mut impl Sink) {
+        sink.push(u32::from(*self), 1);
+    }
+
+    #[inline(always)]
+    fn write_slice(items: &[Self], sink: &mut impl Sink) {
+        sink.push_all(items);
+    }
+}
+
+macro_rules! scalar {
+    ($($type:ty: |$value:ident, $sink:ident| $write:expr;)*) => {$(
+        impl Key for $type {
+            const WIDTH: Option<usize> = Some(size_of::<$type>());
+            const FRAMED: bool = false;
+
+            #[inline(always)]
+            fn write(&self, $sink: &mut impl Sink) {
+                let $value = *self;
+                $write;
+            }
+        }
+    )*};
+}
+
+scalar! {
+    u16: |value, sink| sink.push(u32::from(value), 2);
+    u32: |value, sink| sink.push(value, 4);
+    u64: |value, sink| (value as u32, (value >> 32) as u32).write(sink);
+    u128: |value, sink| (value as u64, (value >> 64) as u64).write(sink);
+    i8: |value, sink| value.cast_unsigned().write(sink);
+    i16: |value, sink| value.cast_unsigned().write(sink);
+    i32: |value, sink| value.cast_unsigned().write(sink);
+    i64: |value, sink| value.cast_unsigned().write(sink);
+    i128: |value, sink| value.cast_unsigned().write(sink);
+    bool: |value, sink| u8::from(value).write(sink);
+}
+
+impl<T: Key> Key for [T] {
+    #[inline]
+    fn write(&self, sink: &mut impl Sink) {
+        T::write_slice(self, sink);
+    }
+}
+
+impl<T: Key, const N: usize> Key for [T; N] {
+    const WIDTH: Option<usize> = match T::WIDTH {
+        Some(width) => width.checked_mul(N),
+        None => None,
+    };
+
+    #[inline(always)]
+    fn write(&self, sink: &mut impl Sink) {
+        T::write_slice(self, sink);
+    }
+}
+
+impl Key for str {
+    #[inline]
+    fn write(&self, sink: &mut impl Sink) {
+        self.as_bytes().write(sink);
+    }
+}
+
+impl<T: Key, L: LenType, S: VecStorage<T> + ?Sized> Key for VecInner<T, L, S> {
+    #[inline]
+    fn write(&self, sink: &mut impl Sink) {
+        self.as_slice().write(sink);
+    }
+}
+
+impl<L: LenType, S: StringStorage + ?Sized> Key for StringInner<L, S> {
+    #[inline]
+    fn write(&self, sink: &mut impl Sink) {
+        self.as_str().write(sink);
+    }
+}
+
+macro_rules! reference {
+    ($($type:ty),*) => {$(
+        impl<K: Key + ?Sized> Key for $type {
+            const WIDTH: Option<usize> = K::WIDTH;
+            const FRAMED: bool = K::FRAMED;
+
+            #[inline(always)]
+            fn write(&self, sink: &mut impl Sink) {
+                K::write(self, sink);
+            }
+
+            #[inline(always)]
+            fn digest(&self, seed: Seed, two_lanes: bool) -> Digest {
+                K::digest(self, seed, two_lanes)
+            }
+        }
+    )*};
+}
+
+reference!(&K, &mut K);
+
+const fn total(widths: &[Option<usize>]) -> Option<usize> {
+    match widths {
+        [] => Some(0),
+        [first, rest @ ..] => match (first, total(rest)) {
+            (Some(first), Some(rest)) => first.checked_add(rest),
+            _ => None,
+        },
+    }
+}
+
+macro_rules! tuples {
+    ($(($($type:ident $index:tt),+))*) => {$(
+        impl<$($type: Key),+> Key for ($($type,)+) {
+            const WIDTH: Option<usize> = total(&[$($type::WIDTH),+]);
+
+            #[inline(always)]
+            fn write(&self, sink: &mut impl Sink) {
+                $(sink.field(&self.$index);)+
+            }
+        }
+    )*};
+}
+
+tuples! {
+    (A 0)
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
+}

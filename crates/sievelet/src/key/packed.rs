@@ -1,0 +1,38 @@
+//! A short key as one integer, for `exact` filters.
+
+use super::{Key, Sink, sink};
+
+/// The bytes of a key of at most eight, little-endian.
+#[inline(always)]
+pub(crate) fn pack<K: Key + ?Sized>(key: &K) -> u64 {
+    let mut packed = Packed {
+        value: 0,
+        length: 0,
+    };
+    key.write(&mut packed);
+    packed.value
+}
+
+struct Packed {
+    value: u64,
+    length: u32,
+}
+
+impl Sink for Packed {}
+
+impl sink::Bytes for Packed {
+    #[inline(always)]
+    fn push(&mut self, value: u32, bytes: u32) {
+        self.value ^= u64::from(value).wrapping_shl(self.length.wrapping_mul(8));
+        self.length = self.length.wrapping_add(bytes);
+    }
+
+    #[inline(always)]
+    fn position(&self) -> u32 {
+        self.length
+    }
+
+    /// Fields of a fixed width cannot run into each other.
+    #[inline(always)]
+    fn frame(&mut self, _start: u32) {}
+}

@@ -1,0 +1,198 @@
+//! Expiry without a time stamp on each record.
+//!
+//! Records are counted in epochs that each span a quarter of the horizon. When the oldest epoch
+//! ends, the ring's live length shrinks to what the others hold.
+
+use super::Shape;
+use crate::dedup::{Mark, Ring, Verdict};
+use crate::raw::{Inconsistent, State};
+
+/// Epochs start at least a span apart, and last at most five spans.
+const MAX_EPOCHS: usize = 5;
+
+#[derive(Clone, Copy)]
+struct Epoch {
+    /// The time of its first record, in `elapsed` ticks.
+    start: u32,
+    /// Its records, up to a whole window. An epoch with none is unused, and has no start.
+    records: u32,
+}
+
+const UNUSED: Epoch = Epoch {
+    start: 0,
+    records: 0,
+};
+
+#[derive(Clone)]
+#[repr(C)]
+pub(crate) struct TimedRing {
+    pub(super) ring: Ring,
+    pub(super) pushed_out: u32,
+    /// The caller's time at the last step forwards, if `clock_set` is 1.
+    clock: u32,
+    clock_set: u32,
+    /// The filter's own time, which a restart of the caller's clock does not disturb.
+    elapsed: u32,
+    /// No epoch started before this, so most calls need not look at them.
+    oldest_start: u32,
+    /// Newest first.
+    epochs: [Epoch; MAX_EPOCHS],
+}
+
+impl TimedRing {
+    pub(crate) const EMPTY: Self = Self {
+        ring: Ring::EMPTY,
+        pushed_out: 0,
+        clock: 0,
+        clock_set: 0,
+        elapsed: 0,
+        oldest_start: 0,
+        epochs: [UNUSED; MAX_EPOCHS],
+    };
+    const CLOCK_REGISTERS: usize = 3;
+    pub(crate) const REGISTERS: usize = Ring::REGISTERS + Self::CLOCK_REGISTERS + 2 * MAX_EPOCHS;
+
+    #[inline(always)]
+    pub(super) fn set_time(&mut self, shape: &Shape, now: u32) {
+        let step = now.wrapping_sub(self.clock);
+        if self.clock_set == 0 {
+            (self.clock, self.clock_set) = (now, 1);
+        } else if step < shape.horizon().wrapping_neg() {
+            self.clock = now;
+            self.age_by(shape, step);
+        }
+    }
+
+    pub(super) fn resume(&mut self, shape: &Shape, ticks_off: u32) {
+        self.age_by(shape, ticks_off);
+        (self.clock, self.clock_set) = (0, 0);
+    }
+
+    #[inline(always)]
+    fn age_by(&mut self, shape: &Shape, ticks: u32) {
+        // No epoch outlives a lifetime, so a longer step changes nothing more, and no age wraps.
+        let lifetime = shape.epoch_lifetime();
+        self.elapsed = self.elapsed.wrapping_add(ticks.min(lifetime));
+        if self.age(self.oldest_start) >= lifetime {
+            self.expire(lifetime);
+        }
+    }
+
+    #[inline(never)]
+    fn expire(&mut self, lifetime: u32) {
+        let mut records = 0;
+        self.oldest_start = self.elapsed;
+        for epoch in &mut self.epochs {
+            if epoch.records == 0 || self.elapsed.wrapping_sub(epoch.start) >= lifetime {
+                *epoch = UNUSED;
+            } else {
+                records += epoch.records;
+                self.oldest_start = epoch.start;
+            }
+        }
+        self.ring.live = self.ring.live.min(records);
+    }
+
+    #[inline(always)]
+    pub(super) fn observe(&mut self, shape: &Shape, table: &mut [u8], mark: Mark) -> Verdict {
+        let (live, window) = (self.ring.live, shape.capacity() as u32);
+        let verdict = self.ring.observe(&shape.window, table, mark);
+        if verdict == Verdict::New {
+            if live == window {
+                self.pushed_out = self.pushed_out.saturating_add(1);
+            }
+            let [newest, ..] = self.epochs;
+            if newest.records == 0 || self.age(newest.start) >= shape.epoch_span() {
+                self.begin_epoch();
+            } else if newest.records < window {
+                self.epochs[0].records += 1;
+            }
+        }
+        verdict
+    }
+
+    #[inline(never)]
+    fn begin_epoch(&mut self) {
+        let mut newer = Epoch {
+            start: self.elapsed,
+            records: 1,
+        };
+        for epoch in &mut self.epochs {
+            newer = core::mem::replace(epoch, newer);
+        }
+    }
+
+    #[inline(always)]
+    fn age(&self, start: u32) -> u32 {
+        self.elapsed.wrapping_sub(start)
+    }
+}
+
+impl PartialEq for TimedRing {
+    fn eq(&self, other: &Self) -> bool {
+        (0..Self::REGISTERS).all(|index| self.register(index) == other.register(index))
+    }
+}
+
+/// `elapsed` has no meaning of its own, so epochs are stored by their ages.
+impl State<Shape> for TimedRing {
+    fn register(&self, index: usize) -> Option<u32> {
+        match index.checked_sub(Ring::REGISTERS) {
+            None => self.ring.register(index),
+            Some(0) => Some(self.pushed_out),
+            Some(1) => Some(self.clock),
+            Some(2) => Some(self.clock_set),
+            Some(index) => {
+                let index = index - Self::CLOCK_REGISTERS;
+                let epoch = self.epochs.get(index / 2)?;
+                let is_age = index.is_multiple_of(2) && epoch.records != 0;
+                Some(if is_age {
+                    self.age(epoch.start)
+                } else {
+                    epoch.records
+                })
+            }
+        }
+    }
+
+    fn check(shape: &Shape, registers: &[u32]) -> Result<(), Inconsistent> {
+        let (ring, own) = registers
+            .split_at_checked(Ring::REGISTERS)
+            .ok_or(Inconsistent)?;
+        Ring::check(&shape.window, ring)?;
+        let ([_, _, live, _], [_, _, 1, epochs @ ..] | [_, 0, 0, epochs @ ..]) = (ring, own) else {
+            return Err(Inconsistent);
+        };
+        let (mut youngest, mut total) = (0, 0);
+        for &[age, records] in epochs.as_chunks().0 {
+            if [age, records] == [0, 0] {
+                youngest = u32::MAX;
+                continue;
+            }
+            let possible_age = (youngest..shape.epoch_lifetime()).contains(&age);
+            Inconsistent::unless(
+                possible_age && (1..=shape.capacity()).contains(&(records as usize)),
+            )?;
+            (youngest, total) = (age + shape.epoch_span(), total + records);
+        }
+        Inconsistent::unless(
+            registers.len() == Self::REGISTERS && *live == total.min(shape.capacity() as u32),
+        )
+    }
+
+    fn load(&mut self, shape: &Shape, registers: &[u32], table: &[u8]) {
+        self.ring.load(&shape.window, registers, table);
+        if let Some([pushed_out, clock, clock_set, epochs @ ..]) = registers.get(Ring::REGISTERS..)
+        {
+            (self.pushed_out, self.clock, self.clock_set) = (*pushed_out, *clock, *clock_set);
+            self.elapsed = 0;
+            for (epoch, &[age, records]) in self.epochs.iter_mut().zip(epochs.as_chunks().0) {
+                *epoch = Epoch {
+                    start: age.wrapping_neg(),
+                    records,
+                };
+            }
+            self.expire(shape.epoch_lifetime());
+        }
+    }
+}

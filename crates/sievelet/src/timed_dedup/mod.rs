@@ -1,0 +1,177 @@
+//! A sliding window over the last keys, with expiry.
+
+mod epochs;
+mod shape;
+
+pub(crate) use epochs::TimedRing;
+pub use shape::Shape;
+
+use crate::common::filter_basics;
+use crate::dedup::Mark;
+use crate::hash::Seed;
+use crate::{Full, Key, ShapeError, Storage, StorageMut, Verdict};
+
+/// A [`Dedup`](struct@crate::Dedup) whose records also expire, after a horizon of T ticks. Name its
+/// type with [`TimedDedup!`](crate::TimedDedup!).
+///
+/// - A key answered `New` is answered `Duplicate` while it is among the last W answered `New` and
+///   at most T ticks old. Its record is gone after W more, or from age T + ceil(T / 4).
+/// - `Duplicate` refreshes nothing, so a periodic sender is never blocked for good.
+/// - A fresh key is wrongly answered `Duplicate` at no more than the stated rate, and never with
+///   `exact`. **That drops a real packet**, and its retransmissions until the colliding record leaves.
+/// - No call pauses to rotate or clear.
+///
+/// # The clock
+///
+/// `now` is in any unit, and may wrap. The first call sets the filter's clock. A step backwards of
+/// up to T holds it; any other step advances it, so a larger step backwards expires everything.
+/// Calls must come less than 2^32 - T ticks apart.
+///
+/// ```
+/// use sievelet::{TimedDedup, Verdict};
+///
+/// let mut heard = <TimedDedup![last: 128, exact: u32, within: 9_000]>::new();
+/// let packet = (0x1A2B_u16, 200_u8);
+/// assert_eq!(heard.observe(&packet, 1_000), Verdict::New);
+/// assert_eq!(heard.observe(&packet, 10_000), Verdict::Duplicate);
+/// // The sender's counter has come round.
+/// assert_eq!(heard.observe(&packet, 60_000), Verdict::New);
+/// ```
+#[derive(Clone)]
+#[repr(C)]
+pub struct TimedDedup<S> {
+    seed: Seed,
+    state: TimedRing,
+    storage: S,
+}
+
+impl<S: StorageMut<Shape>> TimedDedup<S> {
+    /// Tells whether the key is new, and records it if so.
+    ///
+    /// A key too wide for a macro's `exact` type is a compile error. For a shape chosen at run
+    /// time, see [`try_observe`](Self::try_observe).
+    #[inline]
+    pub fn observe<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Verdict {
+        self.advance(now);
+        self.observe_now(key)
+    }
+
+    /// As [`observe`](Self::observe), which would hash a key that is too wide for an exact shape
+    /// chosen at run time, and so allow false positives.
+    ///
+    /// # Errors
+    ///
+    /// [`ShapeError::KeyTooWide`], with nothing changed.
+    #[inline]
+    pub fn try_observe<K: Key + ?Sized>(
+        &mut self,
+        key: &K,
+        now: u32,
+    ) -> Result<Verdict, ShapeError> {
+        self.shape().window.check_key::<K>()?;
+        Ok(self.observe(key, now))
+    }
+
+    /// Whether the key is in the window. It moves the clock, and records nothing. Ask this first,
+    /// authenticate the packet, and only then `observe` it, so that a forgery cannot block the real one.
+    #[inline]
+    #[must_use]
+    pub fn contains<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
+        self.advance(now);
+        self.holds(key)
+    }
+
+    /// Erases the key's record, so that it is new again: after failing to forward a packet, say.
+    /// False if it has none. The slot still counts towards the window.
+    ///
+    /// Use it only for keys that were answered `New`. On a false positive it erases another key.
+    #[inline]
+    pub fn forget<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
+        self.advance(now);
+        let mark = self.mark(key);
+        let (shape, table) = self.storage.lend_mut();
+        self.state.ring.forget(&shape.window, table, mark)
+    }
+
+    /// Tells the time with no key: before saving, or to bridge a silence of 2^32 - T ticks.
+    #[inline(always)]
+    pub fn advance(&mut self, now: u32) {
+        self.state.set_time(self.storage.lend().0, now);
+    }
+
+    /// Carries on under a clock that has restarted, as after a reboot. Every record ages by
+    /// `ticks_off` (pass 0 if it is unknown), and the next call sets the clock afresh.
+    pub fn resume(&mut self, ticks_off: u32) {
+        self.state.resume(self.storage.lend().0, ticks_off);
+    }
+
+    #[inline(always)]
+    fn observe_now<K: Key + ?Sized>(&mut self, key: &K) -> Verdict {
+        let mark = self.mark(key);
+        let (shape, table) = self.storage.lend_mut();
+        self.state.observe(shape, table, mark)
+    }
+
+    #[inline(always)]
+    fn store<K: Key + ?Sized>(&mut self, key: &K) -> Result<(), Full> {
+        let stored = self.observe_now(key) == Verdict::New || self.holds(key);
+        stored.then_some(()).ok_or(Full)
+    }
+}
+
+impl<S: Storage<Shape>> TimedDedup<S> {
+    /// How much of the window was taken at the last call, with forgotten keys.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.state.ring.live as usize
+    }
+
+    /// Whether none of the window was taken at the last call.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// How many records left a full window before they had expired. If this grows, the window is
+    /// too small for the traffic, and late copies get through. It counts every record pushed out
+    /// before T, and may count some up to a quarter older.
+    #[must_use]
+    pub fn pushed_out(&self) -> u32 {
+        self.state.pushed_out
+    }
+
+    /// How many keys met a full chain: see [`Dedup::refused`](crate::Dedup::refused).
+    #[must_use]
+    pub fn refused(&self) -> u32 {
+        self.state.ring.refused
+    }
+
+    #[inline(always)]
+    fn holds<K: Key + ?Sized>(&self, key: &K) -> bool {
+        let (shape, table) = self.storage.lend();
+        self.state
+            .ring
+            .contains(&shape.window, table, self.mark(key))
+    }
+
+    #[inline(always)]
+    fn mark<K: Key + ?Sized>(&self, key: &K) -> Mark {
+        const {
+            if let Some(shape) = S::FIXED {
+                shape.window.require_key::<K>();
+            }
+        }
+        Mark::new(&self.shape().window, self.seed, key)
+    }
+}
+
+/// Observes each key at its time.
+impl<S: StorageMut<Shape>, K: Key> Extend<(K, u32)> for TimedDedup<S> {
+    fn extend<I: IntoIterator<Item = (K, u32)>>(&mut self, arrivals: I) {
+        for (key, now) in arrivals {
+            let _ = self.observe(&key, now);
+        }
+    }
+}
+
+filter_basics!(TimedDedup, Shape, TimedRing);
