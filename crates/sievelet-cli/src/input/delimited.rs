@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
 
 use super::lines::LONGEST_LINE;
-use super::rows::PREVIEW_LINES;
+use super::rows::{PREVIEW_LINES, is_comment};
 use super::{Column, Lines, Row};
 use crate::words::counted;
 use crate::{Error, Result};
@@ -68,6 +68,10 @@ impl Table {
             };
             if self.fields.iter().eq(&self.headings) && !self.is_numbered() {
                 lines.remarks.skip("repeat", "of the header", line);
+                continue;
+            }
+            if self.fields.count == 1 && self.headings.len() > 1 && is_comment(self.fields.get(0)) {
+                lines.remarks.skip("comment", "in the table", line);
                 continue;
             }
             row.start(line, self.places.len());

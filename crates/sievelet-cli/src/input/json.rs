@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 
 use super::columns::MOST_LISTED;
+use super::rows::is_comment;
 use super::{Column, Lines, Row};
 use crate::{Error, Result};
 
@@ -34,7 +35,7 @@ impl Objects {
     pub(super) fn read(&mut self, lines: &mut Lines, row: &mut Row) -> Result<bool> {
         while lines.advance()? {
             let text = lines.text().trim();
-            if text.is_empty() || text.starts_with('#') || text.starts_with("//") {
+            if text.is_empty() || is_comment(text) {
                 lines.remarks.skip("line", "with no JSON", lines.number());
                 continue;
             }

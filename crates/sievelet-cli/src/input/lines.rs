@@ -127,7 +127,7 @@ impl Lines {
             return Err(Error::on_line(
                 &self.name,
                 number,
-                "a NUL byte: this is not a text file",
+                "a NUL byte: the file is damaged, or not a text file",
             ));
         }
         Ok(Some(String::from_utf8(bytes).unwrap_or_else(|not_utf8| {

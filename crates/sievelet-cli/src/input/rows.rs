@@ -8,6 +8,13 @@ use crate::{Error, Result};
 /// How many lines are searched for the header.
 pub(super) const PREVIEW_LINES: usize = 100;
 
+/// Whether `line` is a comment, or the fence of a block that was copied from a chat.
+pub(super) fn is_comment(line: &str) -> bool {
+    ["#", "//", "```"]
+        .iter()
+        .any(|opening| line.starts_with(opening))
+}
+
 /// The wanted cells of one row.
 #[derive(Debug, Default)]
 pub struct Row {
@@ -50,7 +57,7 @@ impl Rows {
         let mut content = lines.preview(PREVIEW_LINES)?.iter().map(|line| line.trim());
         let first = content
             .clone()
-            .find(|line| !line.is_empty() && !line.starts_with(['#', '/', '`']))
+            .find(|line| !line.is_empty() && !is_comment(line))
             .or_else(|| content.find(|line| !line.is_empty()))
             .ok_or_else(|| Error::in_file(&name, "it is empty"))?;
         let opens_array = |rest: &str| rest.is_empty() || rest.trim_start().starts_with('{');

@@ -30,6 +30,7 @@ impl KeyFormat {
             (Self::Text, _) => return None,
             (_, Some(digits)) => (16, digits),
             (Self::Hex, None) => (16, cell),
+            (Self::Decimal, None) if cell.contains('+') => return in_full(cell),
             // Data frames write 12.0 in a column that has gaps.
             (Self::Decimal, None) => (10, cell.strip_suffix(".0").unwrap_or(cell)),
         };
@@ -110,6 +111,10 @@ impl KeyColumn {
         match self.format {
             None if is_rounded(cell) => Err(Fault::File(format!(
                 "the key {} was rounded by a spreadsheet and has lost digits: export its column as text, or pass --key-format text",
+                quoted(cell)
+            ))),
+            None if cell.bytes().any(|byte| byte.is_ascii_control()) => Err(Fault::Row(format!(
+                "the key {} holds a control character",
                 quoted(cell)
             ))),
             Some(format @ (KeyFormat::Decimal | KeyFormat::Hex))
@@ -242,17 +247,31 @@ impl Evidence {
     }
 }
 
-/// Whether `cell` looks like `1.23457E+11`.
-fn is_rounded(cell: &str) -> bool {
-    let [b'1'..=b'9', b'.' | b',', ..] = cell.as_bytes() else {
-        return false;
+/// The first digit, the fraction and the power of `1.23457E+11`.
+fn scientific(cell: &str) -> Option<(&str, &str, usize)> {
+    let [b'0'..=b'9', b'.' | b',', ..] = cell.as_bytes() else {
+        return None;
     };
-    let is_digits = |text: &str| text.parse::<u64>().is_ok();
-    cell[2..]
-        .split_once(['E', 'e'])
-        .is_some_and(|(digits, power)| {
-            is_digits(digits) && power.strip_prefix('+').is_some_and(is_digits)
-        })
+    let (fraction, power) = cell[2..].split_once(['E', 'e'])?;
+    let power = power.strip_prefix('+')?.parse().ok()?;
+    fraction
+        .bytes()
+        .all(|byte| byte.is_ascii_digit())
+        .then_some((&cell[..1], fraction, power))
+}
+
+/// Whether `cell` has fewer digits than the number that it stands for.
+fn is_rounded(cell: &str) -> bool {
+    scientific(cell).is_some_and(|(_, fraction, power)| power > fraction.len())
+}
+
+/// The whole number that `1.100e+01` spells out.
+fn in_full(cell: &str) -> Option<u128> {
+    let (first, fraction, power) = scientific(cell)?;
+    let (digits, rest) = fraction.split_at_checked(power)?;
+    rest.bytes()
+        .all(|byte| byte == b'0')
+        .then(|| [first, digits].concat().parse().ok())?
 }
 
 /// For each spelling, the first one with the same value.

@@ -1,0 +1,70 @@
+//! The `sievelet` command.
+
+mod console;
+mod numbers;
+mod offer;
+mod plan;
+mod replay;
+mod sets;
+mod trace_args;
+mod traffic;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+use sievelet_cli::{Error, Result};
+
+use crate::console::Console;
+
+const BAD_DATA: u8 = 1;
+const BAD_USAGE: u8 = 2;
+
+/// Size a filter from your own capture, and build, query and inspect snapshots
+#[derive(Parser)]
+#[command(name = "sievelet", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Report in JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Size a filter, from figures or from a trace, and print its line of Rust
+    Plan(plan::Args),
+    /// Run a trace through a window filter, and count its errors exactly
+    Replay(replay::Args),
+    /// Print the completion script for a shell
+    Completions { shell: Shell },
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let Err(error) = run(command, Console::new(json)) else {
+        return ExitCode::SUCCESS;
+    };
+    let status = match error {
+        Error::ClosedPipe => return ExitCode::SUCCESS,
+        Error::Data(_) => BAD_DATA,
+        Error::Usage(_) => BAD_USAGE,
+    };
+    console::tell(format_args!("error: {error}"));
+    status.into()
+}
+
+fn run(command: Command, console: Console) -> Result<()> {
+    match command {
+        Command::Plan(args) => plan::run(args, console),
+        Command::Replay(args) => replay::run(args, console),
+        Command::Completions { shell } => {
+            // The generator panics when its output fails.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "sievelet", &mut script);
+            console::print(&script)
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Numbers in arguments and reports.
+
+use sievelet_cli::words::{figure, quoted};
+use sievelet_cli::{Error, Result};
+
+/// The largest filter that the command makes or loads.
+pub const LARGEST_FILTER_BYTES: u64 = 256 << 20;
+
+/// A zeroed table for a filter, unless it is too large.
+pub fn table(bytes: usize) -> Result<Vec<u8>> {
+    if bytes as u64 > LARGEST_FILTER_BYTES {
+        let bytes = figure(bytes as u64);
+        return Err(Error::usage(format!(
+            "the filter would take {bytes} bytes, and the limit is 256 MiB: raise --rate"
+        )));
+    }
+    Ok(vec![0; bytes])
+}
+
+/// Reads `0.01`, `1e-5` or `1%`.
+pub fn parse_rate(text: &str) -> Result<f64> {
+    let rate = match text.trim().strip_suffix('%') {
+        // Moving the point, where dividing could make 0.7% into 0.006999999999999999.
+        Some(percent) => format!("{}e-2", percent.trim()).parse(),
+        None => text.trim().parse(),
+    };
+    rate.ok()
+        .filter(|&rate| rate > 0.0 && rate < 1.0)
+        .ok_or_else(|| Error::usage("a rate lies between 0 and 1, as 0.01, 1e-5 and 1% do"))
+}
+
+/// Reads a count above zero: `1000`, `1_000`, `1k` or `1e3`.
+pub fn parse_count(text: &str) -> Result<u32> {
+    scaled(text, &[("k", 1_000), ("M", 1_000_000)])
+}
+
+/// Reads a size above zero: `512`, `4KiB` or `1MB`.
+pub fn parse_bytes(text: &str) -> Result<u32> {
+    let units = [
+        ("KiB", 1 << 10),
+        ("MiB", 1 << 20),
+        ("kB", 1_000),
+        ("MB", 1_000_000),
+        ("B", 1),
+    ];
+    scaled(text, &units)
+}
+
+fn scaled(text: &str, units: &[(&str, u32)]) -> Result<u32> {
+    let compact = text.replace(['_', ' '], "");
+    let (number, factor) = units
+        .iter()
+        .find_map(|&(unit, factor)| Some((compact.strip_suffix(unit)?, factor)))
+        .unwrap_or((&compact, 1));
+    let value = number.parse::<f64>().unwrap_or(f64::NAN) * f64::from(factor);
+    // A bare 1.000 means a thousand to some.
+    let is_clear = factor > 1 || !number.contains('.') || number.contains(['e', 'E']);
+    if is_clear
+        && (value - value.round()).abs() < 1e-6
+        && (1.0..=f64::from(u32::MAX)).contains(&value)
+    {
+        return Ok(value.round() as u32);
+    }
+    let units: Vec<_> = units.iter().map(|&(unit, _)| unit).collect();
+    Err(Error::usage(format!(
+        "expected a whole number from 1 to {}, which may end in {}",
+        figure(u32::MAX),
+        units.join(", ")
+    )))
+}
+
+/// Reads a seed, in decimal or after `0x`.
+pub fn parse_seed(text: &str) -> Result<u32> {
+    let digits = text.replace('_', "");
+    match digits.strip_prefix("0x") {
+        Some(hex) => u32::from_str_radix(hex, 16),
+        None => digits.parse(),
+    }
+    .map_err(|_| Error::usage(format!("{} is not a 32-bit number", quoted(text))))
+}
+
+/// A rate to three digits: `0.00998`, `9.31e-6`.
+pub fn rate_in_words(rate: f64) -> String {
+    if rate == 0.0 {
+        return "0".into();
+    }
+    let rounded: f64 = format!("{rate:.2e}").parse().unwrap_or(rate);
+    format!("{rounded:?}")
+}

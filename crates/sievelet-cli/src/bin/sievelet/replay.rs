@@ -1,0 +1,153 @@
+//! `sievelet replay`: a window filter against exact bookkeeping.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use serde::Serialize;
+use sievelet_cli::audit::{self, Window};
+use sievelet_cli::duration::parse_horizon;
+use sievelet_cli::words::{counted, figure};
+use sievelet_cli::{Error, Result, ring};
+
+use crate::console::{Console, field};
+use crate::numbers::{parse_count, parse_rate, parse_seed};
+use crate::offer::Offer;
+use crate::trace_args::{FORMATS_HELP, Reading, TraceArgs};
+use crate::window::{Accuracy, DEFAULT_RATE, WindowFilter};
+
+#[derive(clap::Args)]
+#[command(after_help = FORMATS_HELP)]
+pub struct Args {
+    /// The trace
+    file: PathBuf,
+    /// The window: how many of the latest new keys the filter holds
+    #[arg(long, value_name = "W", value_parser = parse_count)]
+    last: u32,
+    /// The horizon, such as 9s [default: no clock]
+    #[arg(long, value_name = "T", value_parser = parse_horizon)]
+    within: Option<u32>,
+    /// How often a new packet may be taken for a copy
+    #[arg(long, value_name = "R", value_parser = parse_rate, default_value_t = DEFAULT_RATE)]
+    rate: f64,
+    /// The filter's seed; firmware with the same one gives the same verdicts
+    #[arg(long, value_name = "S", value_parser = parse_seed, default_value_t = 0)]
+    seed: u32,
+    /// Write `new` or `duplicate` for each record, in order of time
+    #[arg(long, value_name = "OUT")]
+    verdicts: Option<PathBuf>,
+    #[command(flatten)]
+    reading: TraceArgs,
+}
+
+pub fn run(args: Args, mut console: Console) -> Result<()> {
+    let filter = WindowFilter::new(args.last, args.within, Accuracy::Rate(args.rate))
+        .map_err(Error::usage)?;
+    let verdicts = args
+        .verdicts
+        .map(|path| console.destination(&path, &[&args.file]))
+        .transpose()?;
+    let (trace, reading) = args.reading.read(&args.file)?;
+
+    let run = filter.run(&trace.records, args.seed)?;
+    let window = Window {
+        last: args.last,
+        within_ms: args.within,
+    };
+    let tally = audit::check(&trace.records, window, &run.is_new);
+    let ring = ring::compare(&trace.records, window, filter.offer.bytes as usize);
+    if let Some(verdicts) = verdicts {
+        verdicts.write_verdicts(&run.is_new)?;
+    }
+    console.report(&Report {
+        reading,
+        filter: filter.offer,
+        seed: args.seed,
+        new: tally.new,
+        duplicates: tally.duplicates,
+        missed: tally.missed,
+        wrongly_dropped: tally.wrongly_dropped,
+        wrongly_dropped_keys: tally.wrongly_dropped_keys,
+        pushed_out: run.pushed_out,
+        refused: run.refused,
+        ring: Ring {
+            slots: ring.slots as u64,
+            missed: ring.tally.missed,
+            wrongly_dropped: ring.tally.wrongly_dropped,
+        },
+    })
+}
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    reading: Reading,
+    filter: Offer,
+    seed: u32,
+    new: u64,
+    duplicates: u64,
+    missed: u64,
+    wrongly_dropped: u64,
+    wrongly_dropped_keys: u64,
+    pushed_out: Option<u32>,
+    refused: u32,
+    ring: Ring,
+}
+
+#[derive(Serialize)]
+struct Ring {
+    slots: u64,
+    missed: u64,
+    wrongly_dropped: u64,
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.reading, self.filter)?;
+        field(f, "Seed", self.seed)?;
+        writeln!(f)?;
+        field(f, "New", figure(self.new))?;
+        field(f, "Duplicates", figure(self.duplicates))?;
+        field(f, "Missed", figure(self.missed))?;
+        let dropped = figure(self.wrongly_dropped);
+        match self.wrongly_dropped_keys {
+            0 => field(f, "Wrongly dropped", dropped)?,
+            keys => field(
+                f,
+                "Wrongly dropped",
+                format_args!("{dropped}, of {}", counted(keys, "key")),
+            )?,
+        }
+        if let Some(keys @ 1..) = self.pushed_out {
+            let advice = "left the window before the horizon: a larger --last would keep them";
+            field(
+                f,
+                "Pushed out",
+                format_args!("{} {advice}", counted(keys, "key")),
+            )?;
+        }
+        if self.refused > 0 {
+            field(
+                f,
+                "Refused",
+                format_args!("{} met a full chain", counted(self.refused, "key")),
+            )?;
+        }
+        let Ring {
+            slots,
+            missed,
+            wrongly_dropped,
+        } = self.ring;
+        let (slots, missed, dropped) = (
+            counted(slots, "slot"),
+            figure(missed),
+            figure(wrongly_dropped),
+        );
+        field(
+            f,
+            "Plain ring",
+            format_args!(
+                "{missed} missed and {dropped} wrongly dropped, with {slots} in the same RAM"
+            ),
+        )
+    }
+}

@@ -1,0 +1,121 @@
+//! The options that say how to read a trace, and the report of how it was read.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::Serialize;
+use sievelet_cli::duration::{Unit, describe};
+use sievelet_cli::trace::{self, DateOrder, DecimalMark, KeyFormat, Options, Trace};
+use sievelet_cli::words::{counted, printable};
+use sievelet_cli::{Error, Result};
+
+use crate::console::{self, field};
+
+/// The end of the help of each command that reads a trace.
+pub const FORMATS_HELP: &str = "\
+A trace is CSV, TSV or JSON Lines, gzipped or not; - is standard input.
+A pcap file goes through tshark. For Zigbee:
+
+  tshark -r capture.pcap -Y zbee_nwk -T fields -E header=y -e frame.time_epoch \\
+      -e zbee_nwk.src -e zbee_nwk.seqno > trace.tsv
+  sievelet plan --trace trace.tsv --key zbee_nwk.src,zbee_nwk.seqno";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading the trace")]
+pub struct TraceArgs {
+    /// The column of arrival times, or its dotted path in JSON [default: time_ms]
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
+    /// The columns that identify a packet, its counter last [default: source,sequence]
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    key: Vec<String>,
+    /// The unit of bare times: ns, us, ms, s, min, h or d [default: from the column's name]
+    #[arg(long, value_name = "UNIT")]
+    time_unit: Option<Unit>,
+    /// Whether 01/02/2026 has the day or the month first
+    #[arg(long, value_name = "ORDER", value_parser = one_of([("dmy", DateOrder::DayFirst), ("mdy", DateOrder::MonthFirst)]))]
+    date_order: Option<DateOrder>,
+    /// The decimal mark of bare times
+    #[arg(long, value_name = "MARK", value_parser = one_of([("point", DecimalMark::Point), ("comma", DecimalMark::Comma)]))]
+    decimal: Option<DecimalMark>,
+    /// The offset of dates that have none, such as +01:00
+    #[arg(long, value_name = "OFFSET", allow_hyphen_values = true, value_parser = parse_offset)]
+    utc_offset: Option<i32>,
+    /// How keys are compared [default: decided for each column as a whole]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of([("decimal", KeyFormat::Decimal), ("hex", KeyFormat::Hex), ("text", KeyFormat::Text)]))]
+    key_format: Option<KeyFormat>,
+    /// The table has no header: its columns are 1, 2, 3...
+    #[arg(long)]
+    no_header: bool,
+    /// Count broken rows and go on, instead of stopping
+    #[arg(long)]
+    skip_bad_rows: bool,
+}
+
+/// A parser for a choice among values whose type knows nothing of clap.
+fn one_of<T, const N: usize>(choices: [(&'static str, T); N]) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |chosen| {
+        let found = choices.iter().find(|(name, _)| *name == chosen);
+        found.map(|&(_, value)| value).ok_or("no such choice")
+    })
+}
+
+fn parse_offset(text: &str) -> Result<i32> {
+    trace::parse_offset(text).ok_or_else(|| Error::usage("an offset looks like +01:00 or -0530"))
+}
+
+impl TraceArgs {
+    /// Reads the trace, and shows its notes.
+    pub fn read(self, path: &Path) -> Result<(Trace, Reading)> {
+        let options = Options {
+            time: self.time,
+            key: self.key,
+            time_unit: self.time_unit,
+            date_order: self.date_order,
+            decimal_mark: self.decimal,
+            utc_offset: self.utc_offset,
+            key_format: self.key_format,
+            no_header: self.no_header,
+            skip_bad_rows: self.skip_bad_rows,
+        };
+        let trace = trace::read_source(console::open_with_progress(path)?, &options)?;
+        console::notes(&trace.notes);
+        let reading = Reading {
+            file: path.to_string_lossy().into_owned(),
+            records: trace.records.len() as u64,
+            duration_ms: trace.records.last().map_or(0, |last| last.time_ms),
+            assumed: trace.assumptions.clone(),
+            notes: trace.notes.clone(),
+        };
+        Ok((trace, reading))
+    }
+}
+
+/// The head of every report about a trace.
+#[derive(Serialize)]
+pub struct Reading {
+    file: String,
+    records: u64,
+    duration_ms: u64,
+    assumed: Vec<String>,
+    notes: Vec<String>,
+}
+
+impl Display for Reading {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (records, span) = (counted(self.records, "record"), describe(self.duration_ms));
+        field(
+            f,
+            "Trace",
+            format_args!("{}: {records} over {span}", printable(&self.file)),
+        )?;
+        let mut labels = std::iter::once("Assumed");
+        self.assumed
+            .iter()
+            .try_for_each(|line| field(f, labels.next().unwrap_or(""), line))
+    }
+}

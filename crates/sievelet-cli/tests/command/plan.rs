@@ -1,0 +1,280 @@
+//! `sievelet plan`. The lines of Rust that it prints are compiled in `printed_rust`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, HEADER, Outcome, outside};
+
+fn plan_for(rows: impl Iterator<Item = (u64, u32, u32)>, flags: &str) -> Value {
+    let mut rows: Vec<_> = rows.collect();
+    rows.sort();
+    let rows: String = rows
+        .iter()
+        .map(|(t, source, n)| format!("{t},{source},{n}\n"))
+        .collect();
+    Folder::new()
+        .write("t.csv", format!("{HEADER}{rows}"))
+        .json(&format!("plan --trace t.csv {flags}"))
+}
+
+/// One packet every 100 ms, each with a copy 250 ms later.
+fn echoed(sequences: impl Iterator<Item = u32>) -> impl Iterator<Item = (u64, u32, u32)> {
+    sequences
+        .zip(0..)
+        .flat_map(|(sequence, n)| [(n * 100, 1, sequence), (n * 100 + 250, 1, sequence)])
+}
+
+fn names(report: &Value) -> Vec<&str> {
+    report["filters"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|offer| offer["filter"].as_str().unwrap())
+        .collect()
+}
+
+#[test]
+fn every_filter_that_fits_is_offered() {
+    let folder = Folder::new();
+    let sets = folder.json("plan --keys 1k --rate 1%");
+    assert_eq!(
+        names(&sets),
+        ["Bloom", "BlockedBloom", "CountingBloom", "Cuckoo"]
+    );
+    assert_eq!(
+        sets["filters"][0]["rust"],
+        "type Seen = sievelet::Bloom![keys: 1_000, rate: 0.01];"
+    );
+    assert_eq!(names(&folder.json("plan --last 100")), ["Dedup"; 3]);
+    assert_eq!(
+        names(&folder.json("plan --last 100 --within 9s")),
+        ["TimedDedup"; 3]
+    );
+
+    let tight = folder.json("plan --keys 1000 --rate 0.01 --bytes 2KiB");
+    assert_eq!(names(&tight), ["Bloom", "BlockedBloom", "Cuckoo"]);
+    assert_eq!(tight["unfit"][0]["filter"], "CountingBloom");
+}
+
+#[test]
+fn a_budget_is_kept_and_used() {
+    for need in [
+        "",
+        "--keys 400",
+        "--rate 1e-4",
+        "--last 500",
+        "--last 500 --within 600_000",
+    ] {
+        let report = Folder::new().json(&format!("plan --bytes 2000 {need}"));
+        for offer in report["filters"].as_array().unwrap() {
+            assert!(
+                (1_700..=2_000).contains(&offer["bytes"].as_u64().unwrap()),
+                "{offer}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_planned_is_bad_usage() {
+    for (flags, cause) in [
+        ("", "--keys"),
+        ("--keys 0", "whole number"),
+        ("--keys 1.000", "whole number"),
+        ("--keys 10 --rate 1", "between 0 and 1"),
+        ("--keys 10 --rate NaN", "between 0 and 1"),
+        ("--keys 10 --rate 1e-12", "at least 1e-9"),
+        ("--keys 4e9", "too large"),
+        ("--keys 1M --bytes 8", "no filter fits"),
+        ("--keys 10 --last 10", "cannot be used with"),
+        ("--keys 10 --plot a.svg", "cannot be used with"),
+        ("--keys 10 --key id", "cannot be used with"),
+        ("--bytes 99 --within 9s", "--within needs --last"),
+        ("--last 10 --within 13d", "longest horizon"),
+        ("--trace clean.csv --within 9", "needs a unit"),
+    ] {
+        Folder::new()
+            .run(&format!("plan {flags}"))
+            .is_bad_usage(&[cause]);
+    }
+}
+
+#[test]
+fn lateness_and_peak_rate_are_measured() {
+    // Packet n comes at n seconds, and its copy 10 * (n + 1) ms later.
+    let rows = (0..100).flat_map(|n| [(n * 1_000, 1, n as u32), (n * 1_010 + 10, 1, n as u32)]);
+    let report = plan_for(rows, "");
+    assert_eq!(
+        report["late_ms"],
+        json!({"median": 500, "p99": 990, "max": 1_000})
+    );
+    assert_eq!(
+        (
+            &report["peak_packets_per_second"],
+            &report["peak_new_per_second"]
+        ),
+        (&json!(2), &json!(1))
+    );
+    assert_eq!(
+        (&report["horizon_needed"], &report["horizon_ms"]),
+        (&json!(false), &json!(2_000))
+    );
+    let report = plan_for(echoed(0..1_000), "");
+    assert_eq!(
+        report["late_keys"],
+        json!({"median": 3, "p99": 3, "max": 3})
+    );
+}
+
+#[test]
+fn wraps_and_resets_are_told_from_late_copies() {
+    let cases: [(Vec<u32>, u64, u64); 7] = [
+        ((0..1_000).collect(), 0, 0),
+        ((0..1_000).map(|n| n % 256).collect(), 3, 0),
+        ((0..300).map(|n| (n + 254) % 256).collect(), 2, 0),
+        ((0..1_000).map(|n| n % 64).collect(), 15, 0),
+        ((0..1_000).map(|n| (n + 65_000) % 65_536).collect(), 1, 0),
+        ((0..600).chain(0..300).chain(1..50).collect(), 0, 2),
+        (
+            (0..1_000_u32)
+                .map(|n| n.wrapping_mul(2_654_435_761))
+                .collect(),
+            0,
+            0,
+        ),
+    ];
+    for (sequences, wraps, resets) in cases {
+        let report = plan_for(echoed(sequences.iter().copied()), "");
+        let counters = &report["counters"];
+        assert_eq!(
+            (&counters["wraps"], &counters["resets"]),
+            (&json!(wraps), &json!(resets)),
+            "{report:#}"
+        );
+        assert_eq!(
+            (&report["new"], &report["late_ms"]["max"]),
+            (&json!(sequences.len()), &json!(250)),
+            "{report:#}"
+        );
+    }
+}
+
+#[test]
+fn the_horizon_ends_before_a_key_is_reused() {
+    // An 8-bit counter that comes round in 2.56 s, with copies 0.2 s late.
+    let rows = || {
+        (0..3_000).flat_map(|n| {
+            [
+                (n * 10, 1, n as u32 % 256),
+                (n * 10 + 200, 1, n as u32 % 256),
+            ]
+        })
+    };
+    let report = plan_for(rows(), "");
+    assert_eq!(
+        (&report["horizon_needed"], &report["warnings"]),
+        (&json!(true), &json!([]))
+    );
+    assert!((200..2_048).contains(&report["horizon_ms"].as_u64().unwrap()));
+    let overridden = plan_for(rows(), "--within 9s");
+    assert_eq!(overridden["horizon_ms"], 9_000);
+    assert!(
+        overridden["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("reused too soon")
+    );
+}
+
+#[test]
+fn a_single_record_is_enough() {
+    let report = plan_for([(5, 1, 1)].into_iter(), "--plot p.svg");
+    assert_eq!(
+        (&report["copies"], &report["late_ms"]),
+        (&json!(0), &Value::Null)
+    );
+}
+
+#[test]
+fn the_plot_is_well_formed_and_the_files_name_stays_text() {
+    let name = if cfg!(unix) {
+        "<script>&\"\u{1b}.csv"
+    } else {
+        "a&b.csv"
+    };
+    let folder = Folder::new();
+    folder.write(name, folder.read("clean.csv"));
+    let report = folder.json(&format!("plan --trace {name} --within 5s --plot plot.svg"));
+    assert_eq!(report["file"], name);
+    let svg = folder.text("plot.svg");
+    let picture = roxmltree::Document::parse(&svg).unwrap();
+    assert!(
+        !picture
+            .descendants()
+            .any(|node| node.has_tag_name("script"))
+    );
+    let words: String = picture
+        .descendants()
+        .filter_map(|node| node.text())
+        .collect();
+    for label in [
+        &name[..3],
+        "Missed",
+        "Wrongly dropped",
+        "RAM in bytes",
+        "Plain ring",
+        "TimedDedup",
+    ] {
+        assert!(words.contains(label), "{label}");
+    }
+    let sweep = report["sweep"].as_array().unwrap();
+    let marks = picture
+        .descendants()
+        .filter(|node| node.has_tag_name("circle"))
+        .count();
+    assert_eq!(marks, 4 * sweep.len());
+    let largest = sweep.last().unwrap();
+    assert_eq!(
+        largest["filter"],
+        json!({"missed": 0, "wrongly_dropped": 0})
+    );
+    assert!(largest["ring"]["wrongly_dropped"].as_u64() > Some(0));
+}
+
+#[test]
+fn real_traces_get_the_advice_that_they_need() {
+    let Some(traces) = outside("../../../shared/traces") else {
+        return;
+    };
+    let run =
+        |line: &str, name| Outcome::of(Folder::new().command(line).arg(traces.join(name))).json();
+
+    let zigbee = run("plan --json --trace", "zigbee_home.csv");
+    assert_eq!(
+        (&zigbee["horizon_needed"], &zigbee["counters"]["bits"]),
+        (&json!(true), &json!(8))
+    );
+    assert_eq!(
+        (&zigbee["new"], &zigbee["reused_keys"]),
+        (&json!(2_103), &json!(1_039))
+    );
+    let advised = format!(
+        "replay --json --last {} --within {}ms",
+        zigbee["window"], zigbee["horizon_ms"]
+    );
+    let replayed = run(&advised, "zigbee_home.csv");
+    assert_eq!(
+        (&replayed["new"], &replayed["pushed_out"]),
+        (&json!(2_103), &json!(0))
+    );
+
+    let ais = run("plan --json --within 30s --trace", "ais_amsa.csv");
+    assert_eq!(
+        (&ais["new"], &ais["late_keys"]["max"]),
+        (&json!(21_293), &json!(2_017))
+    );
+    assert!((2_017..4_000).contains(&ais["window"].as_u64().unwrap()));
+    assert_eq!(
+        run("plan --json --trace", "meshcore_paris.csv")["horizon_needed"],
+        false
+    );
+}

@@ -1,0 +1,138 @@
+//! Units, decimal marks, dates and zones.
+
+use crate::support::{Folder, Outcome};
+
+/// Replays a table of times, in which `heading` ends with the delimiter.
+fn times(heading: &str, cells: &[&str], flags: &str) -> Outcome {
+    let (name, delimiter) = heading.split_at(heading.len() - 1);
+    let rows: String = cells
+        .iter()
+        .map(|cell| format!("\"{cell}\"{delimiter}7\n"))
+        .collect();
+    let line = format!(
+        "replay t --last 8 --json --key id --time {} {flags}",
+        name.replace(' ', "~")
+    );
+    Folder::new()
+        .write("t", format!("{heading}id\n{rows}"))
+        .run(&line)
+}
+
+#[track_caller]
+fn span_ms(heading: &str, cells: &[&str], flags: &str) -> u64 {
+    times(heading, cells, flags).json()["duration_ms"]
+        .as_u64()
+        .unwrap()
+}
+
+#[test]
+fn a_bare_time_takes_its_unit_from_the_name_or_the_flag() {
+    for (heading, ms) in [
+        ("time_ms,", 2_000_000),
+        ("TIMEMS,", 2_000_000),
+        ("Time [s],", 2_000_000_000),
+        ("uptimeMicros,", 2_000),
+        ("Zeit (µs),", 2_000),
+        ("t_ns,", 2),
+        ("ms since boot,", 2_000_000),
+        ("frame.time_relative,", 2_000_000_000),
+    ] {
+        assert_eq!(span_ms(heading, &["0", "2000000"], ""), ms, "{heading}");
+    }
+    let report = times("time_ms,", &["0", "2"], "--time-unit min").json();
+    assert_eq!(report["duration_ms"], 120_000);
+    assert_eq!(
+        report["assumed"][0],
+        "time \"time_ms\" is in minutes, by --time-unit"
+    );
+    assert_eq!(span_ms("when,", &["5 ms", "1.5s"], ""), 1_495);
+}
+
+#[test]
+fn a_time_with_no_unit_is_not_guessed() {
+    for heading in ["ts,", "times,", "timestamps,", "min_time,"] {
+        times(heading, &["5"], "").is_bad_data(&["line 2", "--time-unit"]);
+    }
+    times("epoch,", &["1774396770000"], "").is_bad_data(&["Unix time in milliseconds"]);
+}
+
+#[test]
+fn numbers_are_read_exactly() {
+    assert_eq!(
+        span_ms("t_s,", &["1774396770.001", "1774396770.002"], ""),
+        1
+    );
+    assert_eq!(
+        span_ms("t_ns,", &["1774396770000000000", "1774396770001000000"], ""),
+        1
+    );
+    assert_eq!(span_ms("t_ms,", &["-5", "1.5e3"], ""), 1_505);
+}
+
+#[test]
+fn the_decimal_mark_is_settled_by_the_column_or_by_the_user() {
+    assert_eq!(span_ms("t_s,", &["0", "1,609", "2,5"], ""), 2_500);
+    assert_eq!(
+        span_ms("t_ms,", &["0", "1,609", "1,234,567"], ""),
+        1_234_567
+    );
+    assert_eq!(span_ms("t_ms;", &["1.609", "1.234.567"], ""), 1_232_958);
+    assert_eq!(span_ms("t_s;", &["0", "1,609"], ""), 1_609);
+    assert_eq!(span_ms("t_s,", &["0", "1.609"], ""), 1_609);
+    times("t_ms,", &["114", "1,609"], "").is_bad_data(&["line 3", "\"1,609\"", "--decimal"]);
+    times("t_ms;", &["114", "1.609"], "").is_bad_data(&["line 3", "\"1.609\"", "--decimal"]);
+    assert_eq!(span_ms("t_ms,", &["0", "1,609"], "--decimal point"), 1_609);
+    assert_eq!(span_ms("t_ms,", &["0", "1,609"], "--decimal comma"), 1);
+    times("t_s;", &["0.5", "1,5"], "").is_bad_data(&["line 3", "decimal point, as line 2 has"]);
+}
+
+#[test]
+fn the_order_of_day_and_month_is_settled_by_the_column_or_by_the_user() {
+    const DAY_MS: u64 = 86_400_000;
+    let unclear = ["01/01/2026 00:00", "01/02/2026 00:00"];
+    times("when,", &unclear, "").is_bad_data(&["line 3", "day or the month", "--date-order"]);
+    assert_eq!(span_ms("when,", &unclear, "--date-order dmy"), 31 * DAY_MS);
+    assert_eq!(span_ms("when,", &unclear, "--date-order mdy"), DAY_MS);
+    assert_eq!(
+        span_ms("when,", &["01/02/2026", "01/13/2026"], ""),
+        11 * DAY_MS
+    );
+    assert_eq!(
+        span_ms("when,", &["01/02/2026", "13/02/2026"], ""),
+        12 * DAY_MS
+    );
+    times("when,", &["13/01/2026", "01/14/2026"], "")
+        .is_bad_data(&["line 3", "day first, as line 2"]);
+    times("when,", &["13/01/2026"], "--date-order mdy").is_bad_data(&["line 2"]);
+}
+
+#[test]
+fn offsets_bring_dates_onto_one_clock() {
+    let change_of_clocks = ["2026-03-29T01:59:59+01:00", "2026-03-29T03:00:01+02:00"];
+    assert_eq!(span_ms("when,", &change_of_clocks, ""), 2_000);
+    let wireshark = [
+        "Mar 29, 2026 01:59:59.5 CET",
+        "Mar 29, 2026 03:00:01.0 CEST",
+    ];
+    assert_eq!(span_ms("when,", &wireshark, ""), 1_500);
+    let mixed = ["2026-03-25 10:00:00Z", "2026-03-25 05:00:03"];
+    times("when,", &mixed, "").is_bad_data(&["line 3", "--utc-offset"]);
+    assert_eq!(span_ms("when,", &mixed, "--utc-offset -05:00"), 3_000);
+    assert_eq!(
+        span_ms(
+            "when,",
+            &["2026-03-25 10:00:00 IST", "2026-03-25 10:00:01 IST"],
+            ""
+        ),
+        1_000
+    );
+}
+
+#[test]
+fn times_of_day_run_on_past_midnight() {
+    assert_eq!(
+        span_ms("when,", &["23:59:59.750", "00:00:01.000"], ""),
+        1_250
+    );
+    assert_eq!(span_ms("when,", &["00:00:01", "23:59:59"], ""), 2_000);
+}

@@ -1,0 +1,115 @@
+//! `sievelet replay`, against the types that firmware uses and against an outside checker.
+
+use std::process::Command;
+
+use sievelet::{Dedup, TimedDedup, Verdict};
+
+use crate::support::{Folder, HEADER, Outcome, outside, replay};
+
+#[test]
+fn the_verdicts_are_those_of_the_firmwares_type_with_the_same_seed() {
+    // At a coarse rate the seed decides some verdicts.
+    type Timed = TimedDedup![last: 100, rate: 0.2, within: 900];
+    type Untimed = Dedup![last: 100, rate: 0.2];
+    let records: Vec<_> = (0..3_000_u32)
+        .map(|n| (n * 7, (n % 5 + 4_000_000_000, n * n % 1_009)))
+        .collect();
+    let rows: String = records
+        .iter()
+        .map(|(t, (a, b))| format!("{t},{a},{b}\n"))
+        .collect();
+    let initial = |verdict| if verdict == Verdict::New { 'n' } else { 'd' };
+    let folder = Folder::new();
+    folder.write("t.csv", format!("{HEADER}{rows}"));
+    let mut runs = Vec::new();
+    for seed in [0, 1, 0xDEAD_BEEF] {
+        let (mut timed, mut untimed) = (Timed::new(), Untimed::new());
+        timed.reset(seed);
+        untimed.reset(seed);
+        let line = format!("replay t.csv --last 100 --rate 20% --seed {seed:#x} --verdicts -");
+        let expected: String = records
+            .iter()
+            .map(|(_, key)| initial(untimed.observe(key)))
+            .collect();
+        assert_eq!(folder.run(&line).verdicts(), expected);
+        let expected: String = records
+            .iter()
+            .map(|(t, key)| initial(timed.observe(key, *t)))
+            .collect();
+        assert_eq!(
+            folder.run(&format!("{line} --within 900ms")).verdicts(),
+            expected
+        );
+        assert!(!runs.contains(&expected));
+        runs.push(expected);
+    }
+}
+
+#[test]
+fn the_report_counts_the_filters_errors_and_the_rings() {
+    let report = Folder::new().json("replay clean.csv --last 64 --within 5s");
+    for (name, count) in [
+        ("records", 80),
+        ("new", 40),
+        ("duplicates", 40),
+        ("missed", 0),
+        ("wrongly_dropped", 0),
+    ] {
+        assert_eq!(report[name], count, "{name}");
+    }
+    let bytes = size_of::<TimedDedup![last: 64, rate: 1e-5, within: 5_000]>();
+    assert_eq!(report["filter"]["bytes"], bytes);
+    assert_eq!(report["ring"]["slots"], bytes / 8);
+    assert!(report["ring"]["wrongly_dropped"].as_u64() > Some(0));
+
+    let rows: String = (0..50_000).map(|n| format!("{n},1,{n}\n")).collect();
+    let folder = Folder::new();
+    folder.write("all-new.csv", format!("{HEADER}{rows}"));
+    let report = folder.json("replay all-new.csv --last 50 --within 9s --rate 0.2");
+    assert!(report["duplicates"].as_u64() > Some(50));
+    assert_eq!(report["wrongly_dropped"], report["duplicates"]);
+    assert_eq!(report["pushed_out"], report["new"].as_u64().unwrap() - 50);
+}
+
+#[test]
+fn gaps_that_a_32_bit_clock_cannot_tell_still_expire_keys() {
+    for gap in [(1_u64 << 32) - 1_000, 1 << 32, (1 << 32) + 1_000, 1 << 40] {
+        let trace = format!("{HEADER}0,1,1\n{gap},1,1\n{},1,1\n", gap + 5_000);
+        assert_eq!(replay(trace, "").verdicts(), "nnd", "{gap}");
+    }
+}
+
+#[test]
+fn real_traces_pass_the_outside_checker() {
+    let Some(shared) = outside("../../../shared") else {
+        return;
+    };
+    for (name, last, within_ms, new) in [
+        ("meshcore_paris.csv", 128, 600_000, 2_294),
+        ("lorawan_helium.csv", 128, 600_000, 8_528),
+        ("ais_amsa.csv", 2_048, 30_000, 21_293),
+        ("zigbee_home.csv", 1_024, 9_000, 2_103),
+    ] {
+        let (folder, trace) = (Folder::new(), shared.join("traces").join(name));
+        // The coarse rate makes errors, for the two bookkeepers to agree on.
+        for rate in [1e-5, 0.01] {
+            let window = format!("--last {last} --rate {rate}");
+            let line = format!("replay --json {window} --within {within_ms}ms --verdicts out");
+            let report = Outcome::of(folder.command(&line).arg(&trace)).json();
+            let mut checker = Command::new(shared.join("tools/check-verdicts"));
+            checker
+                .arg(&trace)
+                .arg(folder.path("out"))
+                .args(window.split(' '));
+            let checked = Outcome::of(checker.arg(format!("--within-ms={within_ms}")));
+            let (ours, dropped) = (&report["new"], &report["wrongly_dropped_keys"]);
+            let expected = format!("{ours} new, 0 missed duplicates, {dropped} false drops");
+            assert!(
+                checked.success().contains(&expected),
+                "{checked:?}, {report}"
+            );
+            // Copies that come between the horizon and the expiry may go either way.
+            assert!(ours.as_u64().unwrap().abs_diff(new) <= new / 50, "{report}");
+        }
+    }
+}
