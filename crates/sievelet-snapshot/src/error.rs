@@ -1,0 +1,130 @@
+use core::fmt;
+
+use sievelet::raw::{Inconsistent, Kind, Layout};
+
+use crate::KeyType;
+
+/// Why a snapshot cannot be written or read.
+///
+/// ```
+/// use sievelet_snapshot::{Error, Snapshot};
+///
+/// assert_eq!(Snapshot::parse(b"hello").unwrap_err(), Error::NotASnapshot);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Error {
+    /// The input ends before the snapshot does.
+    TooShort {
+        /// The length of the snapshot, or of a header if the input ends inside that.
+        needed: usize,
+        /// The length of the input.
+        found: usize,
+    },
+    /// The input does not begin as a snapshot does.
+    NotASnapshot,
+    /// A later release wrote it, in this version of the format.
+    NewerVersion(u8),
+    /// Its keys were hashed with the function of this number, which this release lacks.
+    UnknownHash(u8),
+    /// It holds the kind of filter of this number, which this release lacks.
+    UnknownKind(u8),
+    /// It holds another kind of filter.
+    OtherKind {
+        /// The kind that was asked for.
+        expected: Kind,
+        /// The snapshot's.
+        found: Kind,
+    },
+    /// It holds the right kind of filter, sized differently.
+    OtherShape {
+        /// The filter's shape.
+        expected: Layout,
+        /// The snapshot's.
+        found: Layout,
+    },
+    /// It is tagged with another type of key. Only
+    /// [`Header::expect_key_type`](crate::Header::expect_key_type) checks this.
+    OtherKeyType {
+        /// The type that was asked for.
+        expected: KeyType,
+        /// The snapshot's.
+        found: KeyType,
+    },
+    /// It was damaged after it was written.
+    BadChecksum,
+    /// No filter has this shape, length or state.
+    Inconsistent,
+    /// It is compressed, so it can be restored but not queried where it lies.
+    Compressed,
+    /// The output has no room for the snapshot. Nothing was written.
+    BufferTooSmall {
+        /// The length of the snapshot.
+        needed: usize,
+        /// The length of the output.
+        found: usize,
+    },
+}
+
+/// [`Error::Inconsistent`] in no bytes, for calls deep in the stack.
+pub(crate) struct Malformed;
+
+impl From<Inconsistent> for Malformed {
+    fn from(_: Inconsistent) -> Self {
+        Self
+    }
+}
+
+impl From<Malformed> for Error {
+    fn from(_: Malformed) -> Self {
+        Self::Inconsistent
+    }
+}
+
+impl From<Inconsistent> for Error {
+    fn from(_: Inconsistent) -> Self {
+        Self::Inconsistent
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooShort { needed, found } => {
+                write!(f, "the snapshot is cut short: {found} bytes of {needed}")
+            }
+            Self::NotASnapshot => f.write_str("not a snapshot"),
+            Self::NewerVersion(version) => {
+                write!(
+                    f,
+                    "the snapshot has format version {version}, which needs a later release"
+                )
+            }
+            Self::UnknownHash(number) => write!(f, "the snapshot uses an unknown hash ({number})"),
+            Self::UnknownKind(number) => {
+                write!(f, "the snapshot holds an unknown kind of filter ({number})")
+            }
+            Self::OtherKind { expected, found } => {
+                write!(f, "the snapshot holds a {found:?}, not a {expected:?}")
+            }
+            Self::OtherShape { expected, found } => {
+                write!(f, "the snapshot holds a {found}, not a {expected}")
+            }
+            Self::OtherKeyType { expected, found } => {
+                write!(f, "the snapshot holds {found} keys, not {expected} keys")
+            }
+            Self::BadChecksum => f.write_str("the snapshot is damaged: its checksum is wrong"),
+            Self::Inconsistent => f.write_str("the snapshot's content is inconsistent"),
+            Self::Compressed => f.write_str("a compressed snapshot cannot be queried in place"),
+            Self::BufferTooSmall { needed, found } => {
+                write!(
+                    f,
+                    "the snapshot needs a buffer of {needed} bytes, not {found}"
+                )
+            }
+        }
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,364 @@
+//! What a store does with its device, written once for the blocking and the async traits.
+
+use sievelet::raw::{Parts, PartsMut};
+
+use crate::Error;
+use crate::header::RawHeader;
+
+/// Defines `$Store` over `$NorFlash`. The async store passes `async` and `.await`.
+macro_rules! store {
+    ($(#[$doc:meta])* $Store:ident, $NorFlash:path, [$($async:tt)*], [$($await:tt)*]) => {
+        use core::fmt;
+        use core::ops::Range;
+
+        use sievelet::raw::{Parts, PartsMut};
+
+        use super::error::Fault;
+        use super::operations::{Loading, expect};
+        use super::record::Record;
+        use super::region::{Geometry, Region};
+        use super::{Aligned, DEFAULT_BUFFER, Error, Stored};
+        use crate::encoder::Encoder;
+        use crate::format::{CRC, HEADER_BYTES, INTACT, Registers, WORD, copy};
+        use crate::header::RawHeader;
+        use crate::{KeyType, Save};
+
+        $(#[$doc])*
+        pub struct $Store<F, const BUFFER: usize = DEFAULT_BUFFER> {
+            flash: F,
+            region: Region,
+            key_type: KeyType,
+            buffer: Aligned<BUFFER>,
+        }
+
+        impl<F: $NorFlash> $Store<F> {
+            /// A store in these addresses of `flash`, which must be whole erase pages and have room
+            /// for two snapshots. Nothing is read or written yet.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::BadRegion`].
+            pub fn new(flash: F, region: Range<u32>) -> Result<Self, Error<F::Error>> {
+                Self::with_buffer(flash, region)
+            }
+        }
+
+        impl<F: $NorFlash, const BUFFER: usize> $Store<F, BUFFER> {
+            const GEOMETRY: Geometry =
+                Geometry::new(F::READ_SIZE, F::WRITE_SIZE, F::ERASE_SIZE, BUFFER);
+
+            /// As [`new`](Self::new), moving `BUFFER` bytes at a time instead of 64: for a device
+            /// whose writes are larger than that, or faster when they are.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::BadRegion`].
+            pub fn with_buffer(flash: F, region: Range<u32>) -> Result<Self, Error<F::Error>> {
+                let Some(region) = Region::new(Self::GEOMETRY, region, flash.capacity()) else {
+                    return Err(Error::BadRegion);
+                };
+                Ok(Self { flash, region, key_type: KeyType::UNTAGGED, buffer: Aligned([0; BUFFER]) })
+            }
+
+            /// Tags the snapshots that it saves.
+            #[must_use]
+            pub fn key_type(self, key_type: KeyType) -> Self {
+                Self { key_type, ..self }
+            }
+
+            /// The device, for use outside the region.
+            pub fn flash_mut(&mut self) -> &mut F {
+                &mut self.flash
+            }
+
+            /// Gives the device back.
+            pub fn into_flash(self) -> F {
+                self.flash
+            }
+
+            /// Stores the filter, and reads it back. Whatever happens, a load gives this snapshot
+            /// or the one before.
+            ///
+            /// # Errors
+            ///
+            /// The device's, [`Error::RegionTooSmall`], [`Error::NoRoom`], [`Error::NotWritten`]
+            /// or [`Error::Exhausted`].
+            pub $($async)* fn save(
+                &mut self,
+                filter: &(impl Parts + ?Sized),
+            ) -> Result<Stored, Error<F::Error>> {
+                let save = Save::new(filter).key_type(self.key_type);
+                let byte_len = save.byte_len() as u32;
+                self.require_room(byte_len)?;
+                let record = self.begin(byte_len)$($await)*.map_err(Fault::widen)?;
+                self.write_snapshot(record.address, &save)$($await)*.map_err(Fault::widen)?;
+                self.commit(&record)$($await)*.map_err(Fault::widen)?;
+                Ok(record.report(false))
+            }
+
+            /// Makes later loads find nothing, as safely as a save. It does not wipe the region.
+            ///
+            /// # Errors
+            ///
+            /// As [`save`](Self::save).
+            pub $($async)* fn clear(&mut self) -> Result<(), Error<F::Error>> {
+                self.require_room(0)?;
+                let record = self.begin(0)$($await)*.map_err(Fault::widen)?;
+                self.commit(&record)$($await)*.map_err(Fault::widen)
+            }
+
+            /// Finds the latest intact snapshot. `None` if the region is blank or cleared, or no
+            /// save to it was ever completed.
+            ///
+            /// # Errors
+            ///
+            /// The device's, or `BadChecksum` if every completed snapshot has been damaged.
+            pub $($async)* fn newest(&mut self) -> Result<Option<Stored>, Error<F::Error>> {
+                self.survey()$($await)*.map_err(Fault::widen)?;
+                self.region.stored().map_err(Fault::widen)
+            }
+
+            /// Restores the [`newest`](Self::newest) snapshot into `filter`. After a reboot, call a
+            /// `TimedDedup`'s [`resume`](sievelet::TimedDedup::resume) next.
+            ///
+            /// # Errors
+            ///
+            /// As `newest`, or another kind or shape of filter. `filter` is then untouched, as it
+            /// is with `None`. Only if the device fails while the table is being copied, having
+            /// just read it well, is `filter` left empty.
+            pub $($async)* fn load(
+                &mut self,
+                filter: &mut impl PartsMut,
+            ) -> Result<Option<Stored>, Error<F::Error>> {
+                self.survey()$($await)*.map_err(Fault::widen)?;
+                let Some(stored) = self.region.stored().map_err(Fault::widen)? else {
+                    return Ok(None);
+                };
+                let mut bytes = [0; HEADER_BYTES];
+                let header = bytes.get_mut(..HEADER_BYTES.min(stored.byte_len as usize));
+                let header = header.unwrap_or_default();
+                self.read(stored.address, header)$($await)*.map_err(Fault::widen)?;
+                expect(header, stored.byte_len, filter)?;
+                self.read_filter(stored.address, &bytes, filter)$($await)*.map_err(Fault::widen)?;
+                Ok(Some(stored))
+            }
+
+            #[inline(always)]
+            fn require_room(&self, byte_len: u32) -> Result<(), Error<F::Error>> {
+                let (needed, found) = (Self::GEOMETRY.min_region(byte_len), self.region.len());
+                if needed > found {
+                    return Err(Error::RegionTooSmall { needed, found });
+                }
+                Ok(())
+            }
+
+            /// Finds a place for the next record, and erases it.
+            #[inline(always)]
+            $($async)* fn begin(&mut self, byte_len: u32) -> Result<Record, Fault<F::Error>> {
+                if !self.region.surveyed {
+                    self.survey()$($await)*?;
+                }
+                let sequence = self.region.sequence.checked_add(1).ok_or(Fault::Exhausted)?;
+                let (label, end) = self.claim(byte_len).ok_or(Fault::NoRoom)?;
+                if label < end {
+                    self.flash.erase(label, end)$($await)*.map_err(Fault::Flash)?;
+                }
+                Ok(Record { sequence, address: label + Self::GEOMETRY.label, byte_len })
+            }
+
+            #[inline(never)]
+            fn claim(&mut self, byte_len: u32) -> Option<(u32, u32)> {
+                self.region.claim(Self::GEOMETRY, byte_len)
+            }
+
+            #[inline(never)]
+            $($async)* fn write_snapshot(
+                &mut self,
+                mut address: u32,
+                save: &Save<'_, impl Parts + ?Sized>,
+            ) -> Result<(), Fault<F::Error>> {
+                let mut encoder = Encoder::new(save);
+                while let count @ 1.. = encoder.fill(self.blank_piece()) {
+                    let bytes = (count as u32).next_multiple_of(Self::GEOMETRY.word);
+                    self.write_and_check(address, bytes)$($await)*?;
+                    address += bytes;
+                }
+                Ok(())
+            }
+
+            #[inline(never)]
+            $($async)* fn commit(&mut self, record: &Record) -> Result<(), Fault<F::Error>> {
+                let label = Self::GEOMETRY.label;
+                record.encode(label, self.blank_piece());
+                self.write_and_check(record.address - label, label)$($await)*?;
+                self.region.commit(Self::GEOMETRY, *record);
+                Ok(())
+            }
+
+            /// Writes the first `count` bytes of the buffer, and reads them back.
+            #[inline(never)]
+            $($async)* fn write_and_check(
+                &mut self,
+                address: u32,
+                count: u32,
+            ) -> Result<(), Fault<F::Error>> {
+                let bytes = self.buffer.0.get_mut(..count as usize).unwrap_or_default();
+                let written = CRC.checksum(bytes);
+                self.flash.write(address, bytes)$($await)*.map_err(Fault::Flash)?;
+                self.flash.read(address, bytes)$($await)*.map_err(Fault::Flash)?;
+                if CRC.checksum(bytes) != written {
+                    return Err(Fault::NotWritten);
+                }
+                Ok(())
+            }
+
+            /// Finds the latest record that is intact.
+            #[inline(always)]
+            $($async)* fn survey(&mut self) -> Result<(), Fault<F::Error>> {
+                self.region.forget();
+                loop {
+                    self.find_older()$($await)*?;
+                    if self.newest_is_intact()$($await)*? {
+                        self.region.surveyed = true;
+                        return Ok(());
+                    }
+                }
+            }
+
+            /// Replaces the region's `newest` with the latest record before it, if it has one.
+            #[inline(never)]
+            $($async)* fn find_older(&mut self) -> Result<(), Fault<F::Error>> {
+                let rejected = self.region.newest.take();
+                let mut address = self.region.start;
+                while self.region.end - address >= Self::GEOMETRY.label {
+                    let label = self.buffer.0.get_mut(..Self::GEOMETRY.label as usize);
+                    let label = label.unwrap_or_default();
+                    self.flash.read(address, label)$($await)*.map_err(Fault::Flash)?;
+                    let found = self.region.record_at(Self::GEOMETRY, address, label);
+                    if let Some(record) = &found {
+                        self.region.consider(record, rejected.as_ref());
+                    }
+                    address = self.region.next_label(Self::GEOMETRY, address, found);
+                }
+                Ok(())
+            }
+
+            /// True also if there is nothing to check.
+            #[inline(never)]
+            $($async)* fn newest_is_intact(&mut self) -> Result<bool, Fault<F::Error>> {
+                let Some(Record { mut address, byte_len: mut left @ 1.., .. }) = self.region.newest
+                else {
+                    return Ok(true);
+                };
+                let mut checksum = CRC.digest();
+                while left > 0 {
+                    let piece = self.read_piece(address, left)$($await)*?;
+                    checksum.update(piece);
+                    (address, left) = (address + piece.len() as u32, left - piece.len() as u32);
+                }
+                Ok(checksum.finalize() == INTACT)
+            }
+
+            /// Reads what follows a `header` that describes `filter`.
+            #[inline(never)]
+            $($async)* fn read_filter(
+                &mut self,
+                mut address: u32,
+                header: &[u8; HEADER_BYTES],
+                filter: &mut impl PartsMut,
+            ) -> Result<(), Fault<F::Error>> {
+                let mut checksum = CRC.digest();
+                checksum.update(header);
+                address += HEADER_BYTES as u32;
+                let mut registers = Registers::EMPTY;
+                let registers = registers.of(filter.layout().kind());
+                let mut word = [0; WORD];
+                for register in &mut *registers {
+                    self.read(address, &mut word)$($await)*?;
+                    checksum.update(&word);
+                    (*register, address) = (u32::from_le_bytes(word), address + WORD as u32);
+                }
+                filter.check(registers).map_err(|_| Fault::Inconsistent)?;
+
+                let loading = Loading(filter);
+                let table = loading.0.table_mut();
+                self.read(address, table)$($await)*?;
+                self.read(address + table.len() as u32, &mut word)$($await)*?;
+                checksum.update(table);
+                checksum.update(&word);
+                if checksum.finalize() != INTACT {
+                    return Err(Fault::BadChecksum);
+                }
+                let adopted = loading.0.adopt(RawHeader(header).seed(), registers);
+                core::mem::forget(loading);
+                adopted.map_err(|_| Fault::Inconsistent)
+            }
+
+            /// Reads any bytes, whatever the device's read size.
+            #[inline(never)]
+            $($async)* fn read(
+                &mut self,
+                mut address: u32,
+                mut output: &mut [u8],
+            ) -> Result<(), Fault<F::Error>> {
+                while !output.is_empty() {
+                    let piece = self.read_piece(address, output.len() as u32)$($await)*?;
+                    let count = copy(piece, output);
+                    output = output.get_mut(count..).unwrap_or_default();
+                    address += count as u32;
+                }
+                Ok(())
+            }
+
+            /// From one to `wanted` bytes at `address`.
+            #[inline(always)]
+            $($async)* fn read_piece(
+                &mut self,
+                address: u32,
+                wanted: u32,
+            ) -> Result<&[u8], Fault<F::Error>> {
+                let skipped = address % Self::GEOMETRY.word;
+                let end = Self::GEOMETRY.piece.min(skipped + wanted);
+                let words = ..end.next_multiple_of(Self::GEOMETRY.word) as usize;
+                let words = self.buffer.0.get_mut(words).unwrap_or_default();
+                self.flash.read(address - skipped, words)$($await)*.map_err(Fault::Flash)?;
+                Ok(words.get(skipped as usize..end as usize).unwrap_or_default())
+            }
+
+            /// The buffer, holding what erased flash does, so that padding programs no bit.
+            fn blank_piece(&mut self) -> &mut [u8] {
+                self.buffer.0.fill(0xFF);
+                self.buffer.0.get_mut(..Self::GEOMETRY.piece as usize).unwrap_or_default()
+            }
+        }
+
+        impl<F, const BUFFER: usize> fmt::Debug for $Store<F, BUFFER> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let Region { start, end, .. } = self.region;
+                write!(f, "{}({start:#x}..{end:#x})", stringify!($Store))
+            }
+        }
+    };
+}
+pub(super) use store;
+
+/// Checks that a stored header describes `filter`, and the `byte_len` bytes that its label does.
+#[inline(always)]
+pub(super) fn expect(header: &[u8], byte_len: u32, filter: &impl Parts) -> Result<(), Error> {
+    let header = RawHeader::new(header)?;
+    header.expect(filter)?;
+    // A store never compresses.
+    if header.is_compressed() || header.byte_len() != byte_len as usize {
+        return Err(Error::Inconsistent);
+    }
+    Ok(())
+}
+
+/// A filter whose table is being overwritten. An error or a dropped future leaves it empty.
+pub(super) struct Loading<'a, F: PartsMut>(pub(super) &'a mut F);
+
+impl<F: PartsMut> Drop for Loading<'_, F> {
+    fn drop(&mut self) {
+        self.0.clear();
+    }
+}

@@ -1,0 +1,11 @@
+//! The crate as its users see it.
+
+mod bad_input;
+mod compression;
+mod field;
+mod guava;
+mod power_cuts;
+mod round_trip;
+mod serde;
+mod store;
+mod support;

@@ -1,0 +1,396 @@
+use std::pin::pin;
+use std::task::{Context, Waker};
+
+use embassy_futures::block_on;
+use sievelet::raw::Kind;
+use sievelet_snapshot::store::{AsyncEeprom, AsyncStore, Eeprom, Error, Store, newest_in_dump};
+use sievelet_snapshot::{self as snapshot, FixedSize, KeyType, Snapshot};
+
+use crate::support::flash::{At24, Device, Nor, POWER_CUT};
+use crate::support::recipe::{Bloom, CountingBloom, Dedup, TimedDedup};
+use crate::support::specimen::{Specimen, for_every_filter};
+use crate::support::{edited, plain, reseal};
+
+const PAGE: usize = 256;
+const LABEL: usize = 16;
+type Flash = Nor<4, 4, PAGE>;
+
+fn store_of(pages: usize) -> Store<Flash> {
+    reboot_on(Flash::blank(pages * PAGE, 0xFF))
+}
+
+fn reboot_on<D: Device>(device: D) -> Store<D> {
+    let end = device.capacity() as u32;
+    Store::new(device, 0..end).unwrap()
+}
+
+fn reboot<D: Device>(store: Store<D>) -> Store<D> {
+    reboot_on(store.into_flash())
+}
+
+fn loaded<F: Specimen>(store: &mut Store<impl Device>) -> Option<F> {
+    let mut filter = F::used(99, 99);
+    store.load(&mut filter).unwrap().map(|_| filter)
+}
+
+fn refusal<F: Specimen>(store: &mut Store<Flash>) -> snapshot::Error {
+    let mut filter = F::used(99, 99);
+    let result = store.load(&mut filter);
+    assert_eq!(filter, F::used(99, 99));
+    match result {
+        Err(Error::Snapshot(error)) => error,
+        other => panic!("{other:?}"),
+    }
+}
+
+for_every_filter!(
+    loads_the_latest_save,
+    any_flipped_bit_leaves_the_filter_untouched
+);
+
+fn loads_the_latest_save<F: Specimen>() {
+    let mut store = store_of(7);
+    for round in 1..30 {
+        let filter = F::used(round, round * 5);
+        let stored = store.save(&filter).unwrap();
+        assert_eq!(
+            (stored.sequence, stored.byte_len as usize),
+            (round, F::SNAPSHOT_BYTES)
+        );
+        if round % 3 == 0 {
+            store = reboot(store);
+        }
+        assert_eq!(store.newest(), Ok(Some(stored)));
+        assert_eq!(loaded(&mut store), Some(filter));
+    }
+}
+
+fn any_flipped_bit_leaves_the_filter_untouched<F: Specimen>() {
+    let mut store = store_of(6);
+    store.save(&F::used(1, 50)).unwrap();
+    let before = F::used(2, 50);
+    for bit in 0..(LABEL + F::SNAPSHOT_BYTES) * 8 {
+        let mut flash = store.flash_mut().clone();
+        flash.0.bytes[bit / 8] ^= 1 << (bit % 8);
+        let mut filter = before.clone();
+        let expected = match bit / 8 {
+            // A damaged label looks like a save that was cut short.
+            ..LABEL => Ok(None),
+            _ => Err(Error::Snapshot(snapshot::Error::BadChecksum)),
+        };
+        assert_eq!(reboot_on(flash).load(&mut filter), expected);
+        assert_eq!(filter, before);
+    }
+}
+
+#[test]
+fn blank_or_foreign_flash_holds_nothing() {
+    let mut noise = Flash::blank(4 * PAGE, 0);
+    fastrand::Rng::with_seed(3).fill(&mut noise.0.bytes);
+    for flash in [
+        Flash::blank(4 * PAGE, 0xFF),
+        Flash::blank(4 * PAGE, 0),
+        noise,
+    ] {
+        assert_eq!(newest_in_dump(&flash.0.bytes), Ok(None));
+        let (mut store, mut filter) = (reboot_on(flash), Bloom::used(1, 9));
+        assert_eq!(store.load(&mut filter), Ok(None));
+        assert_eq!(filter, Bloom::used(1, 9));
+        store.save(&filter).unwrap();
+        assert_eq!(loaded(&mut reboot(store)), Some(filter));
+    }
+}
+
+#[test]
+fn a_damaged_snapshot_gives_way_to_the_one_before() {
+    let mut store = store_of(4);
+    store.save(&Dedup::used(1, 9)).unwrap();
+    let second = store.save(&Dedup::used(2, 9)).unwrap();
+    store.flash_mut().0.bytes[second.address as usize + 100] ^= 1;
+
+    let stored = store.newest().unwrap().unwrap();
+    assert_eq!((stored.sequence, stored.fell_back), (1, true));
+    assert_eq!(
+        newest_in_dump(&store.flash_mut().0.bytes)
+            .unwrap()
+            .unwrap()
+            .0,
+        stored
+    );
+    assert_eq!(loaded(&mut store), Some(Dedup::used(1, 9)));
+
+    // The damaged one is overwritten, and not the only good one.
+    assert_eq!(
+        store.save(&Dedup::used(3, 9)).unwrap().address,
+        second.address
+    );
+    assert_eq!(loaded(&mut reboot(store)), Some(Dedup::used(3, 9)));
+}
+
+#[test]
+fn nothing_is_appended_behind_a_damaged_label() {
+    let mut store = reboot_on(Nor::<1, 4, 1_024>::blank(2_048, 0xFF));
+    store.save(&Bloom::used(1, 9)).unwrap();
+    let second = store.save(&Bloom::used(2, 9)).unwrap();
+    store.flash_mut().0.bytes[second.address as usize - 1] ^= 1;
+    assert_eq!(loaded(&mut store), Some(Bloom::used(1, 9)));
+    store.save(&Bloom::used(3, 9)).unwrap();
+    assert_eq!(loaded(&mut reboot(store)), Some(Bloom::used(3, 9)));
+}
+
+#[test]
+fn another_filter_is_named() {
+    let mut store = store_of(4);
+    store.save(&Bloom::used(1, 9)).unwrap();
+    let (expected, found) = (Kind::Dedup, Kind::Bloom);
+    assert_eq!(
+        refusal::<Dedup>(&mut store),
+        snapshot::Error::OtherKind { expected, found }
+    );
+
+    type Larger = sievelet::Bloom![keys: 101, rate: 0.01];
+    let (expected, found) = (Larger::SHAPE.into(), Bloom::SHAPE.into());
+    let other_shape = snapshot::Error::OtherShape { expected, found };
+    assert_eq!(store.load(&mut Larger::new()), Err(other_shape.into()));
+}
+
+#[test]
+fn intact_but_unusable_content_leaves_the_filter_untouched() {
+    let good = plain(&Dedup::used(1, 9));
+    let live = 28 + 2 * 4;
+    for (bytes, expected) in [
+        (edited(&good, live, &[61]), snapshot::Error::Inconsistent),
+        (edited(&good, 4, &[2]), snapshot::Error::NewerVersion(2)),
+    ] {
+        let mut store = store_of(4);
+        store.save(&Dedup::used(1, 9)).unwrap();
+        store.flash_mut().0.bytes[LABEL..][..bytes.len()].copy_from_slice(&bytes);
+        assert_eq!(refusal::<Dedup>(&mut store), expected);
+        assert_eq!(newest_in_dump(&store.flash_mut().0.bytes), Err(expected));
+    }
+}
+
+#[test]
+fn a_failed_read_leaves_the_filter_untouched_or_empty() {
+    let mut store = store_of(4);
+    store.save(&TimedDedup::used(1, 70)).unwrap();
+    let before = TimedDedup::used(2, 70);
+    let mut empty = before.clone();
+    empty.clear();
+    for reads in 0.. {
+        store.flash_mut().0.reads_left = reads;
+        let mut filter = before.clone();
+        match store.load(&mut filter) {
+            Ok(_) => return assert_eq!(filter, TimedDedup::used(1, 70)),
+            Err(error) => assert_eq!(error, Error::Flash(POWER_CUT)),
+        }
+        assert!(filter == before || filter == empty);
+    }
+}
+
+#[test]
+fn regions_are_checked() {
+    let flash = || Flash::blank(4 * PAGE, 0xFF);
+    #[expect(clippy::reversed_empty_ranges)]
+    for region in [0..0, 512..256, 4..512, 0..300, 512..1_280] {
+        assert_eq!(Store::new(flash(), region).unwrap_err(), Error::BadRegion);
+    }
+    let mut store = Store::new(flash(), 0..768).unwrap();
+    let too_small = Error::RegionTooSmall {
+        needed: 1_024,
+        found: 768,
+    };
+    assert_eq!(store.save(&Dedup::new()), Err(too_small));
+    assert_eq!(store.flash_mut().0.wear, flash().0.wear);
+}
+
+fn erases(store: &mut Store<impl Device>, page: usize) -> Vec<u32> {
+    store
+        .flash_mut()
+        .cells()
+        .wear
+        .iter()
+        .step_by(page)
+        .copied()
+        .collect()
+}
+
+/// The manual's endurance arithmetic rests on these counts.
+#[test]
+fn wear_is_even() {
+    // Two pages a save, in six.
+    let mut store = store_of(6);
+    for _ in 0..300 {
+        store.save(&Dedup::new()).unwrap();
+        store = reboot(store);
+    }
+    assert_eq!(erases(&mut store, PAGE), [100; 6]);
+
+    // Five saves a page, unless a reboot comes between them.
+    assert_eq!(1_024 / (LABEL + Bloom::SNAPSHOT_BYTES), 5);
+    let mut store = reboot_on(Nor::<1, 4, 1_024>::blank(3_072, 0xFF));
+    for _ in 0..300 {
+        store.save(&Bloom::new()).unwrap();
+        store.newest().unwrap();
+    }
+    assert_eq!(erases(&mut store, 1_024), [20; 3]);
+    for _ in 0..300 {
+        store = reboot(store);
+        store.save(&Bloom::new()).unwrap();
+    }
+    assert_eq!(erases(&mut store, 1_024), [120; 3]);
+
+    // Six pages of an EEPROM a save, each written once.
+    let mut store = reboot_on(Eeprom::<At24, 32>::blank(18 * 32, 0xFF));
+    for _ in 0..300 {
+        store.save(&Bloom::new()).unwrap();
+    }
+    assert_eq!(erases(&mut store, 32), [100; 18]);
+}
+
+#[test]
+fn a_worn_page_is_reported_and_passed_over() {
+    let mut store = store_of(4);
+    store.flash_mut().0.worn_out = PAGE + 40..PAGE + 60;
+    let (mut held, mut failures) = (None, 0);
+    for round in 0..12 {
+        let filter = Bloom::used(round, 90);
+        match store.save(&filter) {
+            Ok(_) => held = Some(filter),
+            Err(error) => {
+                assert_eq!(error, Error::NotWritten);
+                failures += 1;
+            }
+        }
+        assert_eq!(loaded(&mut store), held);
+    }
+    assert_eq!(failures, 3);
+}
+
+#[test]
+fn a_larger_filter_fits_at_once_or_after_a_clear() {
+    let larger = CountingBloom::used(1, 50);
+    let mut refusals = 0;
+    for saves in 1..=6 {
+        let mut store = store_of(6);
+        for _ in 0..saves {
+            store.save(&Dedup::used(2, 50)).unwrap();
+        }
+        if let Err(error) = store.save(&larger) {
+            assert_eq!(error, Error::NoRoom);
+            assert_eq!(loaded(&mut store), Some(Dedup::used(2, 50)));
+            store.clear().unwrap();
+            store.save(&larger).unwrap();
+            refusals += 1;
+        }
+        assert_eq!(loaded(&mut reboot(store)), Some(larger.clone()));
+    }
+    assert_eq!(refusals, 2);
+}
+
+#[test]
+fn the_last_sequence_number_is_not_passed() {
+    let mut store = store_of(4);
+    store.save(&Bloom::used(1, 9)).unwrap();
+    let label = &mut store.flash_mut().0.bytes[..LABEL];
+    label[4..8].fill(0xFF);
+    reseal(label);
+    let mut store = reboot(store);
+    assert_eq!(store.save(&Bloom::new()), Err(Error::Exhausted));
+    assert_eq!(loaded(&mut store), Some(Bloom::used(1, 9)));
+}
+
+#[test]
+fn a_stored_set_is_queried_in_place_and_keeps_its_tag() {
+    let mut store = Store::new(Flash::blank(8 * PAGE, 0), 512..1_536)
+        .unwrap()
+        .key_type(KeyType::U32);
+    let stored = store.save(&Bloom::used(1, 50)).unwrap();
+    let flash = store.into_flash();
+    let snapshot = Snapshot::parse(&flash.0.bytes[stored.address as usize..]).unwrap();
+    assert_eq!(snapshot.header().key_type(), KeyType::U32);
+    assert_eq!(snapshot.bloom().unwrap(), Bloom::used(1, 50));
+}
+
+#[test]
+fn other_buffers_serve_other_write_sizes() {
+    fn check<D: Device, const BUFFER: usize>() {
+        let mut store = Store::<_, BUFFER>::with_buffer(D::blank(6_144, 0xFF), 0..6_144).unwrap();
+        for round in 0..20 {
+            let mut filter = TimedDedup::new();
+            store.save(&TimedDedup::used(round, 70)).unwrap();
+            store.load(&mut filter).unwrap();
+            assert_eq!(filter, TimedDedup::used(round, 70));
+        }
+    }
+    check::<Nor<1, 256, 1_024>, 256>();
+    check::<Nor<1, 1, 1_024>, 16>();
+    check::<Nor<4, 6, 96>, 50>();
+}
+
+#[test]
+fn the_async_store_writes_the_same_bytes() {
+    let mut blocking = store_of(5);
+    let mut store = AsyncStore::new(Flash::blank(5 * PAGE, 0xFF), 0..1_280).unwrap();
+    let mut blocking_eeprom = reboot_on(Eeprom::<At24, 32>::blank(1_280, 0xFF));
+    let eeprom = AsyncEeprom::<_, 32>::new(At24::blank(1_280, 0xFF));
+    let mut eeprom = AsyncStore::new(eeprom, 0..1_280).unwrap();
+    for round in 0..10 {
+        let (filter, mut copy) = (TimedDedup::used(round, 70), TimedDedup::new());
+        assert_eq!(block_on(store.save(&filter)), blocking.save(&filter));
+        assert_eq!(
+            block_on(eeprom.save(&filter)),
+            blocking_eeprom.save(&filter)
+        );
+        assert_eq!(block_on(store.load(&mut copy)), blocking.newest());
+        assert_eq!(copy, filter);
+    }
+    assert_eq!(block_on(store.clear()), blocking.clear());
+    assert_eq!(block_on(store.newest()), Ok(None));
+    assert_eq!(store.into_flash().0.bytes, blocking.into_flash().0.bytes);
+    assert_eq!(
+        eeprom.into_flash().into_inner().0.bytes,
+        blocking_eeprom.flash_mut().cells().bytes
+    );
+}
+
+/// Drops the future after this many polls. True if it had finished.
+fn finishes_within(polls: usize, future: impl Future + Send) -> bool {
+    let (mut future, mut context) = (pin!(future), Context::from_waker(Waker::noop()));
+    (0..polls).any(|_| future.as_mut().poll(&mut context).is_ready())
+}
+
+#[test]
+fn a_dropped_save_is_as_safe_as_a_power_cut() {
+    let [old, new, next] = [1, 2, 3].map(|seed| Bloom::used(seed, 50));
+    for polls in 0.. {
+        let mut store = AsyncStore::new(Nor::<1, 4, 512>::blank(1_024, 0xFF), 0..1_024).unwrap();
+        block_on(store.save(&old)).unwrap();
+        let finished = finishes_within(polls, store.save(&new));
+        let found: Bloom = loaded(&mut reboot_on(store.flash_mut().clone())).unwrap();
+        assert!(new == found || !finished && old == found);
+        block_on(store.save(&next)).unwrap();
+        assert_eq!(
+            loaded(&mut reboot_on(store.into_flash())),
+            Some(next.clone())
+        );
+        if finished {
+            return assert!(polls > 10);
+        }
+    }
+}
+
+#[test]
+fn a_dropped_load_leaves_no_mixture() {
+    let (saved, before, mut empty) = (Dedup::used(1, 70), Dedup::used(2, 70), Dedup::new());
+    empty.reset(2);
+    let mut store = AsyncStore::new(Flash::blank(4 * PAGE, 0xFF), 0..1_024).unwrap();
+    block_on(store.save(&saved)).unwrap();
+    for polls in 0.. {
+        let mut filter = before.clone();
+        if finishes_within(polls, store.load(&mut filter)) {
+            return assert_eq!(filter, saved);
+        }
+        assert!(filter == before || filter == empty);
+    }
+}
