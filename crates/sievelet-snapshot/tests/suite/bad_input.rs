@@ -1,5 +1,4 @@
 use fastrand::Rng;
-use sievelet::counting_bloom;
 use sievelet::raw::{Kind, Layout};
 use sievelet_snapshot::{Error, Snapshot, StreamError, byte_len, restore, restore_from};
 
@@ -172,7 +171,7 @@ fn another_kind_or_shape_is_named_with_both() {
 
 #[test]
 fn a_header_that_claims_a_gigabyte_is_refused_at_once() {
-    let huge = Layout::from(counting_bloom::Shape::with_rate(220_000_000, 0.01).unwrap());
+    let huge = Layout::new(Kind::CountingBloom, [1_000, 1 << 26, 7]).unwrap();
     let needed = byte_len(huge);
     assert!(needed > 1_000_000_000);
     let parameters = huge.parameters().map(u32::to_le_bytes).concat();

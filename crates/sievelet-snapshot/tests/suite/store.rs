@@ -104,8 +104,8 @@ fn blank_or_foreign_flash_holds_nothing() {
 #[test]
 fn a_damaged_snapshot_gives_way_to_the_one_before() {
     let mut store = store_of(4);
-    store.save(&Dedup::used(1, 9)).unwrap();
-    let second = store.save(&Dedup::used(2, 9)).unwrap();
+    store.save(&TimedDedup::used(1, 9)).unwrap();
+    let second = store.save(&TimedDedup::used(2, 9)).unwrap();
     store.flash_mut().0.bytes[second.address as usize + 100] ^= 1;
 
     let stored = store.newest().unwrap().unwrap();
@@ -117,14 +117,14 @@ fn a_damaged_snapshot_gives_way_to_the_one_before() {
             .0,
         stored
     );
-    assert_eq!(loaded(&mut store), Some(Dedup::used(1, 9)));
+    assert_eq!(loaded(&mut store), Some(TimedDedup::used(1, 9)));
 
     // The damaged one is overwritten, and not the only good one.
     assert_eq!(
-        store.save(&Dedup::used(3, 9)).unwrap().address,
+        store.save(&TimedDedup::used(3, 9)).unwrap().address,
         second.address
     );
-    assert_eq!(loaded(&mut reboot(store)), Some(Dedup::used(3, 9)));
+    assert_eq!(loaded(&mut reboot(store)), Some(TimedDedup::used(3, 9)));
 }
 
 #[test]
@@ -200,7 +200,7 @@ fn regions_are_checked() {
         needed: 1_024,
         found: 768,
     };
-    assert_eq!(store.save(&Dedup::new()), Err(too_small));
+    assert_eq!(store.save(&TimedDedup::new()), Err(too_small));
     assert_eq!(store.flash_mut().0.wear, flash().0.wear);
 }
 
@@ -221,7 +221,7 @@ fn wear_is_even() {
     // Two pages a save, in six.
     let mut store = store_of(6);
     for _ in 0..300 {
-        store.save(&Dedup::new()).unwrap();
+        store.save(&TimedDedup::new()).unwrap();
         store = reboot(store);
     }
     assert_eq!(erases(&mut store, PAGE), [100; 6]);
@@ -274,11 +274,11 @@ fn a_larger_filter_fits_at_once_or_after_a_clear() {
     for saves in 1..=6 {
         let mut store = store_of(6);
         for _ in 0..saves {
-            store.save(&Dedup::used(2, 50)).unwrap();
+            store.save(&TimedDedup::used(2, 50)).unwrap();
         }
         if let Err(error) = store.save(&larger) {
             assert_eq!(error, Error::NoRoom);
-            assert_eq!(loaded(&mut store), Some(Dedup::used(2, 50)));
+            assert_eq!(loaded(&mut store), Some(TimedDedup::used(2, 50)));
             store.clear().unwrap();
             store.save(&larger).unwrap();
             refusals += 1;
