@@ -8,6 +8,7 @@ pub mod audit;
 pub mod duration;
 mod error;
 pub mod input;
+pub mod numbers;
 pub mod output;
 pub mod ring;
 pub mod trace;

@@ -49,3 +49,12 @@ pub fn counted(number: impl Into<u64>, noun: &str) -> String {
         number => format!("{} {noun}s", figure(number)),
     }
 }
+
+/// A rate to three digits: `0.00998`, `9.31e-6`.
+pub fn rate_in_words(rate: f64) -> String {
+    if rate == 0.0 {
+        return "0".into();
+    }
+    let rounded: f64 = format!("{rate:.2e}").parse().unwrap_or(rate);
+    format!("{rounded:?}")
+}

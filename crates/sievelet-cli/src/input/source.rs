@@ -76,7 +76,8 @@ pub(super) fn as_text(reader: Reader) -> io::Result<Reader> {
         }
         [1..0x80, 0, _, 0] => Some(UTF_16LE),
         [0, 1..0x80, 0, _] => Some(UTF_16BE),
-        _ => None,
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..] => None,
+        _ => return Ok(reader),
     };
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder
@@ -88,8 +89,13 @@ pub(super) fn as_text(reader: Reader) -> io::Result<Reader> {
 
 /// The first bytes, and a reader that still yields them.
 fn peek(mut reader: Reader) -> io::Result<(Vec<u8>, Reader)> {
-    const MAGIC_BYTES: u64 = 4;
+    const MAGIC_BYTES: usize = 4;
     let mut magic = Vec::new();
-    reader.by_ref().take(MAGIC_BYTES).read_to_end(&mut magic)?;
+    // Someone who has typed a short line is waiting for its answer.
+    while magic.len() < MAGIC_BYTES && !matches!(magic[..], [_, .., b'\n']) {
+        if reader.by_ref().take(1).read_to_end(&mut magic)? == 0 {
+            break;
+        }
+    }
     Ok((magic.clone(), Box::new(Cursor::new(magic).chain(reader))))
 }

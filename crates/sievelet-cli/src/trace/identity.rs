@@ -56,7 +56,8 @@ impl KeyFormat {
     }
 }
 
-fn without_hex_prefix(cell: &str) -> Option<&str> {
+/// The digits after `0x`, if `cell` starts with that.
+pub fn without_hex_prefix(cell: &str) -> Option<&str> {
     cell.strip_prefix("0x").or_else(|| cell.strip_prefix("0X"))
 }
 
@@ -274,8 +275,37 @@ fn in_full(cell: &str) -> Option<u128> {
         .then(|| [first, digits].concat().parse().ok())?
 }
 
+/// Whether no two spellings can have one value, as in a file that one program wrote. This spares
+/// a column of millions of IDs a second hash table.
+fn have_one_style(strings: &Strings) -> bool {
+    let first = strings.get(0);
+    let is_digit_or_same = |letters: &[u8], (byte, model): (u8, u8)| {
+        let is_digit = |byte: u8| byte.is_ascii_digit() || letters.contains(&byte);
+        if is_digit(model) {
+            is_digit(byte)
+        } else {
+            byte == model
+        }
+    };
+    let are_padded_alike = [b"abcdef", b"ABCDEF"].into_iter().any(|letters| {
+        strings.iter().all(|cell| {
+            cell.len() == first.len()
+                && cell
+                    .bytes()
+                    .zip(first.bytes())
+                    .all(|pair| is_digit_or_same(letters, pair))
+        })
+    });
+    let is_bare =
+        |cell: &str| !cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit());
+    (are_padded_alike && !first.contains('+')) || strings.iter().all(is_bare)
+}
+
 /// For each spelling, the first one with the same value.
 fn first_spellings(strings: &Strings, format: KeyFormat) -> Vec<u32> {
+    if have_one_style(strings) {
+        return (0..strings.count()).collect();
+    }
     let hasher = DefaultHashBuilder::default();
     let value = |number: u32| format.value(strings.get(number));
     let hash = |number: &u32| hasher.hash_one(value(*number));

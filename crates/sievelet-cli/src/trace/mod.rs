@@ -9,7 +9,7 @@ mod time_cell;
 
 pub use crate::input::date::{Order as DateOrder, parse_offset};
 pub use crate::input::decimal::Mark as DecimalMark;
-pub use identity::KeyFormat;
+pub use identity::{KeyFormat, without_hex_prefix};
 pub use read::{Options, read, read_source};
 
 /// What tells packets apart: (source, sequence).

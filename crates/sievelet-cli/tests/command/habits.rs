@@ -40,8 +40,12 @@ fn bad_usage_has_status_2() {
 #[test]
 fn a_closed_pipe_is_no_failure() {
     let folder = Folder::new();
+    folder.run("build clean.csv -o f").success();
     for line in [
         REPLAY,
+        "query f a",
+        "inspect f",
+        "merge f f -o -",
         &format!("{REPLAY} --verdicts -"),
         "plan --keys 9 --json",
         "completions bash",
@@ -109,6 +113,11 @@ fn an_input_is_never_overwritten_under_any_name() {
         names.push("soft");
     }
     for name in names {
+        for line in ["build clean.csv", "merge absent clean.csv"] {
+            folder
+                .run(&format!("{line} -o {name}"))
+                .is_bad_usage(&["also an input"]);
+        }
         folder
             .run(&format!("{REPLAY} --verdicts {name}"))
             .is_bad_usage(&["also an input"]);

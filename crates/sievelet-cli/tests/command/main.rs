@@ -1,7 +1,13 @@
 //! Tests of the real binary, as a user runs it.
 
+mod build;
 mod habits;
+mod inspect;
+mod manual;
+mod merge;
 mod plan;
+mod printed_rust;
+mod query;
 mod reading_files;
 mod reading_keys;
 mod reading_times;

@@ -6,11 +6,27 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
+use sievelet::raw::Parts;
+use sievelet_snapshot::Save;
 use tempfile::TempDir;
 
 pub const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 pub const BINARY: &str = env!("CARGO_BIN_EXE_sievelet");
 pub const HEADER: &str = "time_ms,source,sequence\n";
+
+/// One key on each line.
+pub fn numbered(prefix: &str, numbers: std::ops::Range<u32>) -> String {
+    numbers
+        .map(|number| format!("{prefix}{number}\n"))
+        .collect()
+}
+
+/// The snapshot that firmware would write.
+pub fn snapshot(save: Save<impl Parts>) -> Vec<u8> {
+    save.to_slice(&mut vec![0; save.byte_len()])
+        .unwrap()
+        .to_vec()
+}
 
 pub fn sample(name: &str) -> String {
     fs::read_to_string(Path::new(CRATE).join("tests/data").join(name)).unwrap()
@@ -124,6 +140,17 @@ impl Outcome {
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(self.success()).unwrap()
+    }
+
+    /// The answers to a query by their initials: `mma`.
+    #[track_caller]
+    pub fn answers(&self) -> String {
+        let initial = |line: &str| match line.rsplit('\t').next() {
+            Some("maybe") => 'm',
+            Some("absent") => 'a',
+            _ => panic!("no answer in {line:?}"),
+        };
+        self.success().lines().map(initial).collect()
     }
 
     /// The verdicts by their initials: `nnd`.

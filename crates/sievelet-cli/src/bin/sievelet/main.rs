@@ -1,11 +1,19 @@
 //! The `sievelet` command.
 
+mod build;
 mod console;
-mod numbers;
+mod filter;
+mod inspect;
+mod key_list;
+mod key_type;
+mod limit;
+mod merge;
 mod offer;
 mod plan;
+mod query;
 mod replay;
 mod sets;
+mod stored;
 mod trace_args;
 mod traffic;
 mod window;
@@ -38,6 +46,14 @@ enum Command {
     Plan(plan::Args),
     /// Run a trace through a window filter, and count its errors exactly
     Replay(replay::Args),
+    /// Make a snapshot of a set filter from a list of keys
+    Build(build::Args),
+    /// Ask a snapshot about keys
+    Query(query::Args),
+    /// Combine snapshots into one that holds the keys of all
+    Merge(merge::Args),
+    /// Describe a snapshot, a Guava file, or the newest snapshot in a flash dump
+    Inspect(inspect::Args),
     /// Print the completion script for a shell
     Completions { shell: Shell },
 }
@@ -60,6 +76,10 @@ fn run(command: Command, console: Console) -> Result<()> {
     match command {
         Command::Plan(args) => plan::run(args, console),
         Command::Replay(args) => replay::run(args, console),
+        Command::Build(args) => build::run(args, console),
+        Command::Query(args) => query::run(args, console),
+        Command::Merge(args) => merge::run(args, console),
+        Command::Inspect(args) => inspect::run(args, console),
         Command::Completions { shell } => {
             // The generator panics when its output fails.
             let mut script = Vec::new();

@@ -3,10 +3,9 @@
 use std::fmt::{self, Display};
 
 use serde::Serialize;
-use sievelet_cli::words::figure;
+use sievelet_cli::words::{figure, rate_in_words};
 
 use crate::console::field;
-use crate::numbers::rate_in_words;
 
 #[derive(Clone, Serialize)]
 pub struct Offer {

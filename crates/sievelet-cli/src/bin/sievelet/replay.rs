@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use serde::Serialize;
 use sievelet_cli::audit::{self, Window};
 use sievelet_cli::duration::parse_horizon;
+use sievelet_cli::numbers::{parse_count, parse_rate, parse_seed};
 use sievelet_cli::words::{counted, figure};
 use sievelet_cli::{Error, Result, ring};
 
 use crate::console::{Console, field};
-use crate::numbers::{parse_count, parse_rate, parse_seed};
 use crate::offer::Offer;
 use crate::trace_args::{FORMATS_HELP, Reading, TraceArgs};
 use crate::window::{Accuracy, DEFAULT_RATE, WindowFilter};

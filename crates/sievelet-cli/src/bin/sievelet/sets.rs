@@ -1,5 +1,6 @@
 //! The set filters, for a kind that is chosen at run time.
 
+use sievelet::raw::Layout;
 use sievelet::{ShapeError, blocked_bloom, bloom, counting_bloom, cuckoo};
 use sievelet_cli::words::grouped;
 
@@ -34,27 +35,32 @@ impl SetKind {
         }
     }
 
+    /// The layout, and the size and rate of the type that has it.
+    pub fn size(self, keys: u32, sizing: Sizing) -> Result<(Layout, (usize, f64)), ShapeError> {
+        macro_rules! sized {
+            ($module:ident) => {{
+                let shape = match sizing {
+                    Sizing::Rate(rate) => $module::Shape::with_rate(keys, rate)?,
+                    Sizing::Bytes(bytes) => $module::Shape::with_bytes(bytes, keys)?,
+                };
+                Ok((shape.into(), (shape.ram_bytes(), shape.rate())))
+            }};
+        }
+        match self {
+            Self::Bloom => sized!(bloom),
+            Self::Blocked => sized!(blocked_bloom),
+            Self::Counting => sized!(counting_bloom),
+            Self::Cuckoo => sized!(cuckoo),
+        }
+    }
+
     pub fn offer(self, keys: u32, sizing: Sizing) -> Result<Offer, ShapeError> {
         let count = grouped(keys, '_');
         let parameters = match sizing {
             Sizing::Rate(rate) => format!("keys: {count}, rate: {rate:?}"),
             Sizing::Bytes(bytes) => format!("bytes: {}, keys: {count}", grouped(bytes, '_')),
         };
-        macro_rules! figures {
-            ($module:ident) => {{
-                let shape = match sizing {
-                    Sizing::Rate(rate) => $module::Shape::with_rate(keys, rate)?,
-                    Sizing::Bytes(bytes) => $module::Shape::with_bytes(bytes, keys)?,
-                };
-                (shape.ram_bytes(), shape.rate())
-            }};
-        }
-        let (bytes, rate) = match self {
-            Self::Bloom => figures!(bloom),
-            Self::Blocked => figures!(blocked_bloom),
-            Self::Counting => figures!(counting_bloom),
-            Self::Cuckoo => figures!(cuckoo),
-        };
+        let (_, (bytes, rate)) = self.size(keys, sizing)?;
         Ok(Offer::new(self.type_name(), &parameters, keys, bytes, rate))
     }
 }

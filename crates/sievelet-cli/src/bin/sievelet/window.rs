@@ -5,7 +5,7 @@ use sievelet_cli::trace::{self, Record};
 use sievelet_cli::words::grouped;
 use sievelet_cli::{Error, Result};
 
-use crate::numbers::table;
+use crate::limit::table;
 use crate::offer::Offer;
 
 /// The rate of a window filter, unless the user says.

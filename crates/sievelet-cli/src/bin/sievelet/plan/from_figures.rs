@@ -4,11 +4,10 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 use sievelet::ShapeError;
-use sievelet_cli::words::figure;
+use sievelet_cli::words::{figure, rate_in_words};
 use sievelet_cli::{Error, Result};
 
 use super::{Args, Horizon, largest};
-use crate::numbers::rate_in_words;
 use crate::offer::Offer;
 use crate::sets::{self, SetKind, Sizing};
 use crate::window::{self, Accuracy, WindowFilter};

@@ -9,10 +9,10 @@ use std::path::PathBuf;
 
 use clap::ArgGroup;
 use sievelet_cli::duration::parse_horizon;
+use sievelet_cli::numbers::{parse_bytes, parse_count, parse_rate};
 use sievelet_cli::{Error, Result};
 
 use crate::console::Console;
-use crate::numbers::{parse_bytes, parse_count, parse_rate};
 use crate::trace_args::{FORMATS_HELP, TraceArgs};
 
 #[derive(clap::Args)]

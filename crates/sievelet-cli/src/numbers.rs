@@ -1,21 +1,8 @@
-//! Numbers in arguments and reports.
+//! Numbers as people type them in arguments.
 
-use sievelet_cli::words::{figure, quoted};
-use sievelet_cli::{Error, Result};
-
-/// The largest filter that the command makes or loads.
-pub const LARGEST_FILTER_BYTES: u64 = 256 << 20;
-
-/// A zeroed table for a filter, unless it is too large.
-pub fn table(bytes: usize) -> Result<Vec<u8>> {
-    if bytes as u64 > LARGEST_FILTER_BYTES {
-        let bytes = figure(bytes as u64);
-        return Err(Error::usage(format!(
-            "the filter would take {bytes} bytes, and the limit is 256 MiB: raise --rate"
-        )));
-    }
-    Ok(vec![0; bytes])
-}
+use crate::trace::without_hex_prefix;
+use crate::words::{figure, quoted};
+use crate::{Error, Result};
 
 /// Reads `0.01`, `1e-5` or `1%`.
 pub fn parse_rate(text: &str) -> Result<f64> {
@@ -72,18 +59,9 @@ fn scaled(text: &str, units: &[(&str, u32)]) -> Result<u32> {
 /// Reads a seed, in decimal or after `0x`.
 pub fn parse_seed(text: &str) -> Result<u32> {
     let digits = text.replace('_', "");
-    match digits.strip_prefix("0x") {
+    match without_hex_prefix(&digits) {
         Some(hex) => u32::from_str_radix(hex, 16),
         None => digits.parse(),
     }
     .map_err(|_| Error::usage(format!("{} is not a 32-bit number", quoted(text))))
-}
-
-/// A rate to three digits: `0.00998`, `9.31e-6`.
-pub fn rate_in_words(rate: f64) -> String {
-    if rate == 0.0 {
-        return "0".into();
-    }
-    let rounded: f64 = format!("{rate:.2e}").parse().unwrap_or(rate);
-    format!("{rounded:?}")
 }

@@ -1,0 +1,198 @@
+//! `sievelet inspect`, and the description of a filter that `build` and `merge` give too.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use sievelet_cli::Result;
+use sievelet_cli::words::{figure, printable, rate_in_words};
+use sievelet_snapshot::KeyType as Tag;
+
+use crate::console::{Console, field};
+use crate::filter::AnyFilter;
+use crate::key_type::KeyType;
+use crate::stored::Stored;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A snapshot, a Guava file or a raw dump of flash
+    file: PathBuf,
+}
+
+pub fn run(args: Args, console: Console) -> Result<()> {
+    let stored = Stored::load(&args.file)?;
+    let found_in_dump = stored.place.map(|place| Place {
+        offset: place.address,
+        sequence: place.sequence,
+        fell_back: place.fell_back,
+    });
+    console.report(&Description {
+        compressed: stored.is_compressed,
+        found_in_dump,
+        ..Description::of(&args.file, &stored.filter, stored.tag, stored.byte_len)
+    })
+}
+
+#[derive(Default, Serialize)]
+pub struct Description {
+    file: String,
+    bytes: u64,
+    compressed: bool,
+    found_in_dump: Option<Place>,
+    filter: String,
+    shape: String,
+    seed: Option<u32>,
+    key_type: String,
+    ram_bytes: Option<u64>,
+    capacity: Option<u64>,
+    rate_at_capacity: Option<f64>,
+    /// How many keys it holds. A Bloom type with every bit set cannot tell.
+    keys: Option<u64>,
+    keys_are_estimated: bool,
+    rate_now: Option<f64>,
+    pub overfull: bool,
+    horizon_ticks: Option<u32>,
+    pushed_out: Option<u32>,
+    refused: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    offset: u32,
+    sequence: u32,
+    fell_back: bool,
+}
+
+impl Description {
+    pub fn of(file: &Path, filter: &AnyFilter, tag: Tag, byte_len: usize) -> Self {
+        let design = filter.design();
+        Self {
+            file: file.to_string_lossy().into_owned(),
+            bytes: byte_len as u64,
+            filter: filter.name(),
+            shape: filter.shape(),
+            seed: filter.seed(),
+            key_type: KeyType::name_of(tag),
+            capacity: design.map(|(keys, ..)| keys as u64),
+            rate_at_capacity: design.map(|(_, rate, _)| rate),
+            ram_bytes: design.map(|(.., bytes)| bytes as u64),
+            ..Self::content(filter)
+        }
+    }
+
+    /// Replaces the estimate, for a caller that knows.
+    pub fn with_count(self, keys: u32) -> Self {
+        Self {
+            keys: Some(keys.into()),
+            keys_are_estimated: false,
+            overfull: false,
+            ..self
+        }
+    }
+
+    fn content(filter: &AnyFilter) -> Self {
+        let counted = |keys: usize| Self {
+            keys: Some(keys as u64),
+            ..Self::default()
+        };
+        let estimated = |keys: u64, rate: f64, overfull: bool| Self {
+            keys: (rate < 1.0).then_some(keys),
+            keys_are_estimated: true,
+            rate_now: Some(rate),
+            overfull,
+            ..Self::default()
+        };
+        match filter {
+            AnyFilter::Bloom(set) => estimated(
+                set.estimated_len() as u64,
+                set.expected_rate(),
+                set.is_overfull(),
+            ),
+            AnyFilter::BlockedBloom(set) => estimated(
+                set.estimated_len() as u64,
+                set.expected_rate(),
+                set.is_overfull(),
+            ),
+            AnyFilter::CountingBloom(set) => estimated(
+                set.estimated_len() as u64,
+                set.expected_rate(),
+                set.is_overfull(),
+            ),
+            AnyFilter::Guava(set) => {
+                let (bits, probes) = (set.shape().bits() as f64, f64::from(set.shape().probes()));
+                let fill = set.bits_set() as f64 / bits;
+                estimated(
+                    (-(-fill).ln_1p() * bits / probes).round() as u64,
+                    fill.powf(probes),
+                    false,
+                )
+            }
+            AnyFilter::Cuckoo(set) => Self {
+                rate_now: Some(set.expected_rate()),
+                overfull: set.is_overfull(),
+                ..counted(set.len())
+            },
+            AnyFilter::Dedup(window) => Self {
+                refused: Some(window.refused()),
+                ..counted(window.len())
+            },
+            AnyFilter::TimedDedup(window) => Self {
+                horizon_ticks: Some(window.shape().horizon()),
+                pushed_out: Some(window.pushed_out()),
+                refused: Some(window.refused()),
+                ..counted(window.len())
+            },
+        }
+    }
+}
+
+impl Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let packing = if self.compressed { ", compressed" } else { "" };
+        let place = |place: &Place| {
+            format!(
+                "save number {} is the newest, at offset {:#x}",
+                place.sequence, place.offset
+            )
+        };
+        let about = if self.keys_are_estimated {
+            "about "
+        } else {
+            ""
+        };
+        let overfull = if self.overfull { ": overfull" } else { "" };
+        let keys = self.keys.map_or("too many to estimate".into(), |keys| {
+            format!("{about}{}", figure(keys))
+        });
+        let lines = [
+            ("File", Some(printable(&self.file))),
+            ("Flash dump", self.found_in_dump.as_ref().map(place)),
+            (
+                "Snapshot",
+                Some(format!("{} bytes{packing}", figure(self.bytes))),
+            ),
+            ("Filter", Some(format!("{}: {}", self.filter, self.shape))),
+            (
+                "RAM, if restored",
+                self.ram_bytes
+                    .map(|bytes| format!("{} bytes", figure(bytes))),
+            ),
+            ("Seed", self.seed.map(|seed| seed.to_string())),
+            ("Key type", Some(self.key_type.clone())),
+            ("Keys", Some(format!("{keys}{overfull}"))),
+            ("Capacity", self.capacity.map(figure)),
+            ("Rate at capacity", self.rate_at_capacity.map(rate_in_words)),
+            ("Rate now", self.rate_now.map(rate_in_words)),
+            (
+                "Horizon",
+                self.horizon_ticks
+                    .map(|ticks| format!("{} ticks", figure(ticks))),
+            ),
+            ("Pushed out", self.pushed_out.map(figure)),
+            ("Refused", self.refused.map(figure)),
+        ];
+        lines
+            .into_iter()
+            .try_for_each(|(label, value)| value.map_or(Ok(()), |value| field(f, label, value)))
+    }
+}

@@ -1,0 +1,113 @@
+//! The types that a key can have, and the bytes that a filter sees for each.
+//!
+//! Equal bytes are the same key in any container, so every key travels as bytes.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+use sievelet_cli::trace::without_hex_prefix;
+use sievelet_cli::words::quoted;
+use sievelet_snapshot::KeyType as Tag;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum KeyType {
+    /// Text, letter for letter
+    Str,
+    /// A 32-bit number, in decimal or after 0x
+    U32,
+    /// A 64-bit number, in decimal or after 0x
+    U64,
+    /// Bytes in the order written: a MAC address or an EUI
+    Hex,
+}
+
+impl KeyType {
+    pub fn tag(self) -> Tag {
+        match self {
+            Self::Str => Tag::STR,
+            Self::U32 => Tag::U32,
+            Self::U64 => Tag::U64,
+            Self::Hex => Tag::BYTES,
+        }
+    }
+
+    pub fn from_tag(tag: Tag) -> Option<Self> {
+        [Self::Str, Self::U32, Self::U64, Self::Hex]
+            .into_iter()
+            .find(|known| known.tag() == tag)
+    }
+
+    /// What the command calls a tag.
+    pub fn name_of(tag: Tag) -> String {
+        Self::from_tag(tag).map_or_else(|| tag.to_string(), |known| known.to_string())
+    }
+
+    /// The bytes of the key that `text` spells. Numbers from Java may be negative.
+    pub fn bytes(self, text: &str, is_for_java: bool) -> Result<Vec<u8>, String> {
+        let (bytes, expected) = match self {
+            Self::Str => return Ok(text.into()),
+            Self::U32 => (
+                integer(text.trim(), size_of::<u32>(), is_for_java),
+                "a 32-bit number in decimal or after 0x",
+            ),
+            Self::U64 => (
+                integer(text.trim(), size_of::<u64>(), is_for_java),
+                "a 64-bit number in decimal or after 0x",
+            ),
+            Self::Hex => (
+                hex_bytes(text),
+                "whole bytes in hexadecimal, such as 00:1B:63:84:45:E6",
+            ),
+        };
+        bytes.ok_or_else(|| format!("{} is no {self} key: expected {expected}", quoted(text)))
+    }
+}
+
+impl Display for KeyType {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Str => "str",
+            Self::U32 => "u32",
+            Self::U64 => "u64",
+            Self::Hex => "hex",
+        })
+    }
+}
+
+fn integer(text: &str, width: usize, may_be_negative: bool) -> Option<Vec<u8>> {
+    let value = match without_hex_prefix(text) {
+        Some(digits) => u64::from_str_radix(digits, 16).ok()?.into(),
+        None => text.parse::<i128>().ok()?,
+    };
+    let end = 1 << (8 * width);
+    let start = if may_be_negative { -end / 2 } else { 0 };
+    (start..end)
+        .contains(&value)
+        .then(|| value.to_le_bytes()[..width].to_vec())
+}
+
+fn hex_bytes(text: &str) -> Option<Vec<u8>> {
+    let text = text
+        .trim()
+        .trim_start_matches(['{', '[', '!'])
+        .trim_end_matches(['}', ']']);
+    let text = text.strip_prefix("eui-").unwrap_or(text).replace(", ", ",");
+    let groups = text.trim().split([':', '-', '.', ',', ' ']);
+    let groups: Vec<_> = groups
+        .map(|group| without_hex_prefix(group).unwrap_or(group))
+        .collect();
+    // Some tools leave out a byte's leading zero, which is clear only if each group is a byte.
+    let are_bytes = groups.len() > 1 && groups.iter().all(|group| group.len() <= 2);
+    let mut bytes = Vec::new();
+    for group in groups {
+        if group.is_empty() || (group.len() % 2 == 1 && !are_bytes) {
+            return None;
+        }
+        for pair in group.as_bytes().chunks(2) {
+            let add_digit = |byte, &digit| Some(byte << 4 | char::from(digit).to_digit(16)? as u8);
+            bytes.push(pair.iter().try_fold(0, add_digit)?);
+        }
+    }
+    Some(bytes)
+}

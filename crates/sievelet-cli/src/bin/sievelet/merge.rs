@@ -1,0 +1,56 @@
+//! `sievelet merge`: the union of several filters.
+
+use std::path::PathBuf;
+
+use sievelet_cli::{Error, Result};
+
+use crate::console::{self, Console};
+use crate::inspect::Description;
+use crate::key_type::KeyType;
+use crate::stored::Stored;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Filters of one Bloom type, with the same shape, seed and key type
+    #[arg(required = true, num_args = 2.., value_name = "SNAPSHOT")]
+    inputs: Vec<PathBuf>,
+    /// Where to write their union
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+}
+
+pub fn run(args: Args, mut console: Console) -> Result<()> {
+    let inputs: Vec<_> = args.inputs.iter().map(PathBuf::as_path).collect();
+    let destination = console.destination(&args.output, &inputs)?;
+    let mut union = Stored::load(inputs[0])?;
+    for path in &inputs[1..] {
+        let next = Stored::load(path)?;
+        add(&mut union, &next).map_err(|cause| {
+            Error::Data(format!(
+                "cannot merge {} and {}: {cause}",
+                union.name, next.name
+            ))
+        })?;
+    }
+    let bytes = union.filter.to_bytes(union.tag)?;
+    destination.write(|out| out.write_all(&bytes))?;
+
+    let description = Description::of(&args.output, &union.filter, union.tag, bytes.len());
+    if description.overfull {
+        console::notes(&["the union is overfull, so its rate is higher than was asked: build the parts with a larger --capacity".into()]);
+    }
+    if KeyType::from_tag(union.tag).is_none() {
+        console::notes(&[
+            "these files do not say what type their keys have, so that was not checked".into(),
+        ]);
+    }
+    console.report(&description)
+}
+
+fn add(union: &mut Stored, next: &Stored) -> Result<(), String> {
+    if union.tag != next.tag && union.filter.is_guava() == next.filter.is_guava() {
+        let [ours, theirs] = [union.tag, next.tag].map(KeyType::name_of);
+        return Err(format!("their key types differ, {ours} against {theirs}"));
+    }
+    union.filter.union(&next.filter)
+}

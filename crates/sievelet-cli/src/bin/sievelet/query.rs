@@ -1,0 +1,142 @@
+//! `sievelet query`: `maybe` or `absent` for each key.
+
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::{Path, PathBuf};
+
+use sievelet_cli::input::{Source, is_standard_stream};
+use sievelet_cli::words::{printable, quoted};
+use sievelet_cli::{Error, Result};
+
+use crate::console::{self, Console, output_error};
+use crate::filter::AnyFilter;
+use crate::key_list::KeyList;
+use crate::key_type::KeyType;
+use crate::stored::Stored;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A snapshot, a Guava file or a raw dump of flash
+    snapshot: PathBuf,
+    /// The keys [default: one on each line of standard input]
+    #[arg(value_name = "KEY", allow_negative_numbers = true)]
+    keys: Vec<String>,
+    /// The type of the keys, for a file that does not say
+    #[arg(long, value_name = "TYPE")]
+    key_type: Option<KeyType>,
+}
+
+pub fn run(args: Args, console: Console) -> Result<()> {
+    if is_standard_stream(&args.snapshot) && args.keys.is_empty() {
+        return Err(Error::usage(
+            "the snapshot takes standard input, so give the keys as arguments",
+        ));
+    }
+    let stored = Stored::load(&args.snapshot)?;
+    let asker = Asker {
+        key_type: key_type(&stored, args.key_type)?,
+        filter: stored.filter,
+    };
+    let verdicts: Result<Vec<_>, _> = args.keys.iter().map(|key| asker.may_hold(key)).collect();
+    let verdicts = verdicts.map_err(Error::Data)?;
+
+    let mut answers = Answers {
+        out: BufWriter::new(io::stdout().lock()),
+        json: console.json,
+        count: 0,
+    };
+    let outcome = if args.keys.is_empty() {
+        answer_standard_input(&asker, &mut answers)
+    } else {
+        args.keys
+            .iter()
+            .zip(verdicts)
+            .try_for_each(|(key, maybe)| answers.write(key, maybe))
+    };
+    // The answers before a bad key still count.
+    let finished = answers.finish();
+    outcome.and(finished)
+}
+
+/// A wrong guess would answer `absent` for keys that are there, so there is no default.
+fn key_type(stored: &Stored, given: Option<KeyType>) -> Result<KeyType> {
+    let name = &stored.name;
+    match (KeyType::from_tag(stored.tag), given) {
+        (Some(tagged), Some(given)) if tagged != given => Err(Error::usage(format!(
+            "{name} holds {tagged} keys, not {given}: leave out --key-type"
+        ))),
+        (Some(known), _) | (None, Some(known)) => Ok(known),
+        (None, None) => Err(Error::usage(format!(
+            "{name} does not say what type its keys have: pass --key-type str, u32, u64 or hex"
+        ))),
+    }
+}
+
+fn answer_standard_input(asker: &Asker, answers: &mut Answers) -> Result<()> {
+    let mut keys = KeyList::open(Source::open(Path::new("-"))?, None, false)?;
+    while keys.advance()? {
+        let maybe = asker
+            .may_hold(keys.text())
+            .map_err(|cause| keys.fault(&cause))?;
+        answers.write(keys.text(), maybe)?;
+        if keys.lines().is_drained() {
+            answers.out.flush().map_err(output_error)?;
+        }
+    }
+    console::notes(&keys.lines().remarks.notes());
+    Ok(())
+}
+
+struct Asker {
+    filter: AnyFilter,
+    key_type: KeyType,
+}
+
+impl Asker {
+    fn may_hold(&self, text: &str) -> Result<bool, String> {
+        let key = self.key_type.bytes(text, self.filter.is_guava())?;
+        match self.filter.exact_width() {
+            Some(width) if key.len() > width => Err(format!(
+                "{} is wider than the {width} bytes of this exact filter's keys",
+                quoted(text)
+            )),
+            _ => Ok(self.filter.contains(&key)),
+        }
+    }
+}
+
+/// Answers as they come: lines, or the items of one JSON array.
+struct Answers {
+    out: BufWriter<StdoutLock<'static>>,
+    json: bool,
+    count: u64,
+}
+
+impl Answers {
+    fn write(&mut self, key: &str, maybe: bool) -> Result<()> {
+        let verdict = if maybe { "maybe" } else { "absent" };
+        self.count += 1;
+        if self.json {
+            let opening = if self.count == 1 { '[' } else { ',' };
+            write!(
+                self.out,
+                "{opening}\n  {}",
+                serde_json::json!({"key": key, "verdict": verdict})
+            )
+        } else {
+            writeln!(self.out, "{}\t{verdict}", printable(key))
+        }
+        .map_err(output_error)
+    }
+
+    fn finish(mut self) -> Result<()> {
+        let closing = match (self.json, self.count) {
+            (false, _) => "",
+            (true, 0) => "[]\n",
+            (true, _) => "\n]\n",
+        };
+        self.out
+            .write_all(closing.as_bytes())
+            .and_then(|()| self.out.flush())
+            .map_err(output_error)
+    }
+}
