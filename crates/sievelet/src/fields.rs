@@ -13,7 +13,6 @@ pub(crate) struct Fields {
 }
 
 impl Fields {
-    pub(crate) const NIBBLES: Self = Self::new(4);
     pub(crate) const BYTES: Self = Self::new(8);
     pub(crate) const WORDS: Self = Self::new(32);
 
@@ -35,17 +34,14 @@ impl Fields {
         let start = self.first_word;
         match self.width {
             0 => 0,
-            4 => load::<1>(table, start * 4 + index / 2) >> (index % 2 * 4) & 0xF,
             8 => load::<1>(table, start * 4 + index),
             16 => load::<2>(table, start * 2 + index),
             32 => load::<4>(table, start + index),
             width => {
                 let (word, shift) = self.locate(index);
-                let mut value = load::<4>(table, word) >> shift;
-                if shift > 32 - width {
-                    value |= load::<4>(table, word + 1) << (32 - shift);
-                }
-                value & low_mask(width)
+                // Reading the next word every time is quicker than asking whether it is needed.
+                let next = load::<4>(table, word + 1) << 1 << (31 - shift);
+                (load::<4>(table, word) >> shift | next) & low_mask(width)
             }
         }
     }
@@ -59,21 +55,14 @@ impl Fields {
             8 => update::<1>(table, start * 4 + index, |_| value),
             16 => update::<2>(table, start * 2 + index, |_| value),
             32 => update::<4>(table, start + index, |_| value),
-            _ => self.flip(table, index, self.get(table, index) ^ value),
-        }
-    }
-
-    /// Inverts the given bits of a field that is not a whole byte, half word or word.
-    #[inline(always)]
-    fn flip(self, table: &mut [u8], index: u32, bits: u32) {
-        if self.width == 4 {
-            let byte = self.first_word * 4 + index / 2;
-            return update::<1>(table, byte, |old| old ^ bits << (index % 2 * 4));
-        }
-        let (word, shift) = self.locate(index);
-        update::<4>(table, word, |old| old ^ bits << shift);
-        if shift > 32 - self.width {
-            update::<4>(table, word + 1, |old| old ^ bits >> (32 - shift));
+            width => {
+                let ((word, shift), mask) = (self.locate(index), low_mask(width));
+                update::<4>(table, word, |old| old & !(mask << shift) | value << shift);
+                if shift > 32 - width {
+                    let done = 32 - shift;
+                    update::<4>(table, word + 1, |old| old & !(mask >> done) | value >> done);
+                }
+            }
         }
     }
 
@@ -114,7 +103,7 @@ fn widen<const N: usize>(unit: &[u8; N]) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hash::scramble;
+    use crate::hash::mix;
 
     #[test]
     fn every_width_lands_on_its_own_bits() {
@@ -125,7 +114,7 @@ mod tests {
             };
             let (mut table, mut bits) = ([0; 164], [false; 164 * 8]);
             for round in 0..400 {
-                let (index, value) = (scramble(round) % 40, scramble(!round) & low_mask(width));
+                let (index, value) = (mix(round) % 40, mix(!round) & low_mask(width));
                 fields.set(&mut table, index, value);
                 assert_eq!(fields.get(&table, index), value);
                 for bit in 0..width {

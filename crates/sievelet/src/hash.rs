@@ -6,24 +6,21 @@ use crate::key::{Sink, sink};
 use crate::range::low_mask;
 
 /// 2^32 divided by the golden ratio.
-const GOLDEN: u32 = 0x9E37_79B9;
+pub(crate) const GOLDEN: u32 = 0x9E37_79B9;
 const GOLDEN_INVERSE: u32 = 0x144C_BC89;
-// The multipliers of a low-bias finaliser found with Chris Wellons's hash prospector.
-const MIX_FIRST: u32 = 0x21F0_AAAD;
-const MIX_SECOND: u32 = 0x735A_2D97;
-
-/// Carries low bits up into the high ones, which are those that range reduction reads.
-#[inline(always)]
-pub(crate) const fn scramble(x: u32) -> u32 {
-    let x = x.wrapping_mul(MIX_FIRST);
-    (x ^ x >> 15).wrapping_mul(MIX_SECOND)
-}
+/// Five times this, as for a four-byte key, is an immediate operand in Thumb-2.
+const PER_BYTE: u32 = 0x2525_2525;
+// The constants of xxHash32's last step. Of the two-multiply finalisers that we measured, it is
+// among the best at keeping keys a few bits apart from sharing a bucket.
+const MIX_FIRST: u32 = 0x85EB_CA77;
+const MIX_SECOND: u32 = 0xC2B2_AE3D;
 
 /// A bijection in which every input bit reaches every output bit.
 #[inline(always)]
-const fn mix(x: u32) -> u32 {
-    let x = scramble(x ^ x >> 16);
-    x ^ x >> 15
+pub(crate) const fn mix(x: u32) -> u32 {
+    let x = (x ^ x >> 15).wrapping_mul(MIX_FIRST);
+    let x = (x ^ x >> 13).wrapping_mul(MIX_SECOND);
+    x ^ x >> 16
 }
 
 /// A seed, kept spread out so that seeds 1 and 2 do not merely swap neighbouring keys.
@@ -121,7 +118,7 @@ impl Hasher {
             self.absorb(self.tail);
         }
         // The length separates "a" from "a\0", and keeps key 0 under seed 0 from hashing to 0.
-        let length = self.length.wrapping_add(1).wrapping_mul(GOLDEN);
+        let length = self.length.wrapping_add(1).wrapping_mul(PER_BYTE);
         Digest {
             first: self.first.wrapping_add(length),
             second: self.second ^ self.second >> 16,

@@ -4,7 +4,7 @@
 const HAS_LONG_MULTIPLY: bool = !cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
 
 /// Each index must have 2^6 hash values before low bits of the hash are left out.
-const SPARE_BITS: u32 = 6;
+pub(crate) const SPARE_BITS: u32 = 6;
 
 /// The indices `0..len`, for `len` from 1 to 2^31.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,15 +96,15 @@ pub(crate) const fn low_mask(bits: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hash::scramble;
+    use crate::hash::mix;
 
     #[test]
     fn both_routes_agree_at_every_width() {
         for round in 0..200_000 {
-            let len = (scramble(round) >> (1 + round % 31)).max(1);
+            let len = (mix(round) >> (1 + round % 31)).max(1);
             for len in [len, len.next_power_of_two(), (len & !31).max(1)] {
                 let range = Range::new(len);
-                for hash in [0, u32::MAX, scramble(!round)] {
+                for hash in [0, u32::MAX, mix(!round)] {
                     let index = range.by_long_multiply(hash);
                     assert_eq!(range.by_digits(hash), index, "{hash} into {len}");
                     assert!(index < len);

@@ -4,14 +4,15 @@ mod shape;
 
 pub use shape::Shape;
 
-use crate::bloom::{Probes, bit_set_algebra, bloom_basics};
+use crate::bloom::batch::Places;
+use crate::bloom::{bit_set_basics, bloom_basics};
 use crate::fields::Fields;
 use crate::hash::Seed;
 use crate::raw::Stateless;
 use crate::sizing::pow;
 use crate::{Key, Storage, StorageMut};
 
-/// A [`Bloom`](struct@crate::Bloom) filter that touches at most four words per key: faster, and 7%
+/// A [`Bloom`](struct@crate::Bloom) filter that touches at most four words per key: faster, and 4%
 /// larger at 1%. Name its type with [`BlockedBloom!`](crate::BlockedBloom!).
 ///
 /// An inserted key is always found. Up to the stated number of keys, any other key is found at no
@@ -38,7 +39,7 @@ impl<S: StorageMut<Shape>> BlockedBloom<S> {
     #[inline]
     pub fn insert<K: Key + ?Sized>(&mut self, key: &K) -> bool {
         let (shape, table) = self.storage.lend_mut();
-        let mut probes = Probes::new(key, self.seed, shape.two_lanes);
+        let mut probes = shape.probes_of(key, self.seed);
         let mut newly_set = 0;
         for segment in 0..shape.words_per_key() {
             let (index, bits) = shape.place(segment, &mut probes);
@@ -54,7 +55,7 @@ impl<S: Storage<Shape>> BlockedBloom<S> {
     #[inline(always)]
     fn holds<K: Key + ?Sized>(&self, key: &K) -> bool {
         let (shape, table) = self.storage.lend();
-        let mut probes = Probes::new(key, self.seed, shape.two_lanes);
+        let mut probes = shape.probes_of(key, self.seed);
         for segment in 0..shape.words_per_key() {
             let (index, bits) = shape.place(segment, &mut probes);
             if bits & !Fields::WORDS.get(table, index) != 0 {
@@ -68,7 +69,7 @@ impl<S: Storage<Shape>> BlockedBloom<S> {
     #[must_use]
     pub fn expected_rate(&self) -> f64 {
         let (shape, table) = self.storage.lend();
-        let words = shape.segment.len();
+        let words = shape.segment_words;
         let matches = |index| {
             let occupied = Fields::WORDS.get(table, index).count_ones();
             pow(f64::from(occupied) / 32.0, shape.bits_per_word.into())
@@ -85,4 +86,4 @@ impl<S: Storage<Shape>> BlockedBloom<S> {
 }
 
 bloom_basics!(BlockedBloom, Shape);
-bit_set_algebra!(BlockedBloom, Shape);
+bit_set_basics!(BlockedBloom, Shape);

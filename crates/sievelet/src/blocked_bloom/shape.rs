@@ -1,15 +1,20 @@
 use core::fmt;
 
-use crate::ShapeError;
+use crate::bloom::batch::Places;
 use crate::bloom::{Fill, Probes};
-use crate::range::Range;
+use crate::fields::Fields;
+use crate::hash::Seed;
+use crate::range::{Range, SPARE_BITS, bit_length};
 use crate::sizing::{
     MAX_BUDGET_RATE, MIN_RATE, SEED_BYTES, check, check_keys, check_rate, pow, smallest,
 };
+use crate::{Key, ShapeError};
 
 const MAX_WORDS: u32 = Range::MAX_LEN / 32;
 const MAX_SEGMENTS: u8 = 4;
-/// Each takes five bits of one hash, whose lowest bits are weak.
+/// The bits of hash that place one bit in a word.
+const TURN_BITS: u32 = 5;
+/// All come from one hash, whose lowest bits are weak.
 const MAX_BITS_PER_WORD: u8 = 5;
 /// Touching one more word per key must save this share of the table.
 const WORTH_A_WORD: f64 = 0.04;
@@ -25,10 +30,13 @@ const WORTH_A_WORD: f64 = 0.04;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Shape {
     keys: u32,
-    pub(super) segment: Range,
+    pub(super) segment_words: u32,
+    /// What one hash chooses from: a segment's words, times their bits if `one_hash_per_word`.
+    picks: Range,
     segments: u8,
     pub(super) bits_per_word: u8,
-    pub(super) two_lanes: bool,
+    two_lanes: bool,
+    one_hash_per_word: bool,
 }
 
 impl Shape {
@@ -93,12 +101,21 @@ impl Shape {
     }
 
     const fn new(keys: u32, words: u32, segments: u8, bits_per_word: u8, two_lanes: bool) -> Self {
+        let turn_bits = TURN_BITS * bits_per_word as u32;
+        let one_hash_per_word = bit_length(words) + turn_bits + SPARE_BITS <= 32;
+        let picks = Range::new(if one_hash_per_word {
+            words << turn_bits
+        } else {
+            words
+        });
         Self {
             keys,
-            segment: Range::new(words),
+            segment_words: words,
+            picks,
             segments,
             bits_per_word,
             two_lanes,
+            one_hash_per_word,
         }
     }
 
@@ -133,7 +150,7 @@ impl Shape {
         }
         // The segments fill independently.
         let biased =
-            word_matches.max(0.0) * pow(Range::bias(self.segment.len()), self.bits_per_word as u64);
+            word_matches.max(0.0) * pow(Range::bias(self.segment_words), self.bits_per_word as u64);
         pow(biased, self.segments as u64)
             + Probes::rate_floor(self.keys, self.cells(), self.two_lanes)
     }
@@ -141,7 +158,7 @@ impl Shape {
     /// The chance that one key misses all of `bits` given bits of a given word.
     const fn untouched(&self, bits: u32) -> f64 {
         let missed_in_word = pow(1.0 - bits as f64 / 32.0, self.bits_per_word as u64);
-        1.0 - (1.0 - missed_in_word) / self.segment.len() as f64
+        1.0 - (1.0 - missed_in_word) / self.segment_words as f64
     }
 
     /// The number of bits that a key sets.
@@ -166,20 +183,7 @@ impl Shape {
 
     #[inline(always)]
     const fn cells(&self) -> u32 {
-        self.segment.len() * self.words_per_key() * 32
-    }
-
-    /// A key's word in this segment, and its bits there.
-    #[inline(always)]
-    pub(super) fn place(&self, segment: u32, probes: &mut Probes) -> (u32, u32) {
-        let index = segment * self.segment.len() + self.segment.reduce(probes.next());
-        let positions = probes.next();
-        let mut bits = 0;
-        for probe in 0..u32::from(self.bits_per_word) {
-            // Arm rotates right by a register modulo 32, so this needs no mask.
-            bits |= 1_u32.rotate_right(positions >> (27 - 5 * probe));
-        }
-        (index, bits)
+        self.segment_words * self.words_per_key() * 32
     }
 
     pub(super) const fn fill(&self) -> Fill {
@@ -194,7 +198,7 @@ impl Shape {
 
     pub(crate) const fn parameters(&self) -> [u32; 3] {
         let details = [self.bits_per_word, self.two_lanes as u8, self.segments, 0];
-        [self.keys, self.segment.len(), u32::from_le_bytes(details)]
+        [self.keys, self.segment_words, u32::from_le_bytes(details)]
     }
 
     pub(crate) const fn from_parameters(
@@ -215,6 +219,40 @@ impl Shape {
             }
             _ => Err(ShapeError::InvalidLayout),
         }
+    }
+}
+
+impl Places for Shape {
+    const UNITS: Fields = Fields::WORDS;
+
+    #[inline(always)]
+    fn probes_of<K: Key + ?Sized>(&self, key: &K, seed: Seed) -> Probes {
+        Probes::new(key, seed, self.two_lanes)
+    }
+
+    #[inline(always)]
+    fn rounds(&self) -> u32 {
+        self.words_per_key()
+    }
+
+    #[inline(always)]
+    fn place(&self, segment: u32, probes: &mut Probes) -> (u32, u32) {
+        let turn_bits = TURN_BITS * u32::from(self.bits_per_word);
+        let pick = self.picks.reduce(probes.next());
+        let (word, turns) = if self.one_hash_per_word {
+            (pick >> turn_bits, pick)
+        } else {
+            (pick, probes.next() >> (32 - turn_bits))
+        };
+        // Arm rotates by a register modulo 32, so a turn needs no mask.
+        let mut bits = 0_u32;
+        // A fixed number of steps lets a batch use vectors even with a run-time shape.
+        for probe in 0..MAX_BITS_PER_WORD {
+            if probe < self.bits_per_word {
+                bits = (bits | 1).rotate_right(turns >> (TURN_BITS * u32::from(probe)));
+            }
+        }
+        (segment * self.segment_words + word, bits)
     }
 }
 

@@ -1,12 +1,15 @@
 //! The classic Bloom filter.
 
-mod algebra;
+pub(crate) mod batch;
+mod bit_set;
+mod family;
 mod fill;
 mod probes;
 mod shape;
 
-pub(crate) use algebra::bit_set_algebra;
-pub(crate) use fill::{Fill, bloom_basics};
+pub(crate) use bit_set::bit_set_basics;
+pub(crate) use family::bloom_basics;
+pub(crate) use fill::Fill;
 pub(crate) use probes::Probes;
 pub use shape::Shape;
 
@@ -73,4 +76,4 @@ impl<S: Storage<Shape>> Bloom<S> {
 }
 
 bloom_basics!(Bloom, Shape);
-bit_set_algebra!(Bloom, Shape);
+bit_set_basics!(Bloom, Shape);

@@ -16,8 +16,8 @@ const ONE_LANE_SHARE: f64 = 1.0 / 64.0;
 
 #[derive(Clone)]
 pub(crate) struct Probes {
-    hash: u32,
-    increment: u32,
+    pub(super) hash: u32,
+    pub(super) increment: u32,
 }
 
 impl Probes {

@@ -1,6 +1,8 @@
 use core::fmt;
 
+use super::batch::Places;
 use super::{Fill, Probes};
+use crate::fields::Fields;
 use crate::hash::Seed;
 use crate::range::Range;
 use crate::sizing::{
@@ -130,7 +132,7 @@ impl Shape {
     #[inline(always)]
     pub(crate) fn cells_of<K: Key + ?Sized>(&self, key: &K, seed: Seed) -> Cells {
         Cells {
-            probes: Probes::new(key, seed, self.two_lanes),
+            probes: self.probes_of(key, seed),
             range: self.cells,
             left: self.probes(),
         }
@@ -168,6 +170,26 @@ impl Shape {
             }
             _ => Err(ShapeError::InvalidLayout),
         }
+    }
+}
+
+impl Places for Shape {
+    const UNITS: Fields = Fields::BYTES;
+
+    #[inline(always)]
+    fn probes_of<K: Key + ?Sized>(&self, key: &K, seed: Seed) -> Probes {
+        Probes::new(key, seed, self.two_lanes)
+    }
+
+    #[inline(always)]
+    fn rounds(&self) -> u32 {
+        self.probes()
+    }
+
+    #[inline(always)]
+    fn place(&self, _round: u32, probes: &mut Probes) -> (u32, u32) {
+        let cell = self.cells.reduce(probes.next());
+        (cell / 8, 1 << (cell % 8))
     }
 }
 

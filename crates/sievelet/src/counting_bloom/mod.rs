@@ -10,7 +10,6 @@ use crate::hash::Seed;
 use crate::raw::{PartsMut, Stateless};
 use crate::{Incompatible, Key, Storage, StorageMut};
 
-const COUNTERS: Fields = Fields::NIBBLES;
 /// A counter that gets here has lost count. It stays, so that no key can be lost.
 const STUCK: u32 = 15;
 
@@ -48,10 +47,10 @@ impl<S: StorageMut<Shape>> CountingBloom<S> {
         let (shape, table) = self.storage.lend_mut();
         let mut new = false;
         for cell in shape.0.cells_of(key, self.seed) {
-            let count = COUNTERS.get(table, cell);
+            let count = counter(table, cell);
             new |= count == 0;
             if count != STUCK {
-                COUNTERS.set(table, cell, count + 1);
+                add(table, cell, 1);
             }
         }
         new
@@ -69,11 +68,26 @@ impl<S: StorageMut<Shape>> CountingBloom<S> {
         }
         for cell in cells {
             // A false positive with two probes on one counter can find it already at zero.
-            if let count @ 1..STUCK = COUNTERS.get(table, cell) {
-                COUNTERS.set(table, cell, count - 1);
+            if let 1..STUCK = counter(table, cell) {
+                add(table, cell, -1);
             }
         }
         true
+    }
+
+    /// Adds every count of `other`, exactly as if its keys had been inserted here.
+    ///
+    /// # Errors
+    ///
+    /// [`Incompatible`], and then nothing has changed.
+    pub fn union(
+        &mut self,
+        other: &CountingBloom<impl Storage<Shape>>,
+    ) -> Result<(), Incompatible> {
+        self.combine(other, |ours, theirs| {
+            let sum = |cell| (counter(&[ours], cell) + counter(&[theirs], cell)).min(STUCK);
+            (sum(1) << 4 | sum(0)) as u8
+        })
     }
 }
 
@@ -92,7 +106,7 @@ impl<S: Storage<Shape>> CountingBloom<S> {
         let counts = shape
             .0
             .cells_of(key, self.seed)
-            .map(|cell| COUNTERS.get(table, cell));
+            .map(|cell| counter(table, cell));
         counts.fold(STUCK, u32::min) as usize
     }
 
@@ -148,14 +162,30 @@ impl<S: Storage<Shape>> CountingBloom<S> {
 
     fn counters(&self) -> impl Iterator<Item = u32> {
         let table = self.table();
-        (0..table.len() as u32 * 2).map(move |cell| COUNTERS.get(table, cell))
+        (0..table.len() as u32 * 2).map(move |cell| counter(table, cell))
     }
+}
+
+#[inline(always)]
+fn counter(table: &[u8], cell: u32) -> u32 {
+    Fields::BYTES.get(table, cell / 2) >> (cell % 2 * 4) & STUCK
+}
+
+/// The counter must stay within its four bits, so its neighbour needs no mask.
+#[inline(always)]
+fn add(table: &mut [u8], cell: u32, step: i32) {
+    let pair = Fields::BYTES.get(table, cell / 2);
+    Fields::BYTES.set(
+        table,
+        cell / 2,
+        pair.wrapping_add_signed(step << (cell % 2 * 4)),
+    );
 }
 
 #[inline(always)]
 fn all_counted(table: &[u8], cells: impl Iterator<Item = u32>) -> bool {
     for cell in cells {
-        if COUNTERS.get(table, cell) == 0 {
+        if counter(table, cell) == 0 {
             return false;
         }
     }

@@ -2,8 +2,7 @@
 
 use super::Shape;
 use crate::Key;
-use crate::fields::Fields;
-use crate::hash::{Seed, scramble};
+use crate::hash::{GOLDEN, Seed};
 
 pub(super) const EMPTY: u32 = 0;
 
@@ -45,49 +44,52 @@ impl Buckets<'_> {
         }: Entry,
     ) -> Entry {
         let buckets = self.shape.buckets;
-        let sum = buckets.reduce(scramble(fingerprint ^ self.seed.spread())) | 1;
-        let other = sum.wrapping_sub(bucket);
-        let wrapped = other.cast_signed() < 0;
+        let sum = buckets.reduce(spread(fingerprint.wrapping_add(self.seed.spread()))) | 1;
+        let other = sum
+            .checked_sub(bucket)
+            .unwrap_or_else(|| buckets.len() - (bucket - sum));
         Entry {
-            bucket: other.wrapping_add(if wrapped { buckets.len() } else { 0 }),
+            bucket: other,
             fingerprint,
         }
     }
 
-    /// Compares as many slots at once as fit in a word.
     #[inline(always)]
     pub(super) fn holds(self, table: &[u8], entry: Entry) -> bool {
-        let Shape {
-            groups,
-            group_width,
-            lane_ones,
-            ..
-        } = *self.shape;
-        let (groups, bits) = (u32::from(groups), self.shape.fingerprint_bits());
-        let wanted = entry.fingerprint.wrapping_mul(lane_ones);
-        let mut borrows = 0;
-        for group in 0..groups {
-            let slots = Fields::new(group_width.into()).get(table, entry.bucket * groups + group);
-            // Subtracting one from each lane sets a top bit that was clear only if a lane is zero.
-            let differences = slots ^ wanted;
-            borrows |= differences.wrapping_sub(lane_ones) & !differences;
+        for group in self.groups(entry.bucket) {
+            if self.find(
+                self.shape.group_fields().get(table, group),
+                entry.fingerprint,
+            ) != 0
+            {
+                return true;
+            }
         }
-        borrows & lane_ones << (bits - 1) != 0
+        false
     }
 
     #[inline(always)]
     pub(super) fn count(self, table: &[u8], entry: Entry) -> usize {
-        let matches = |&slot: &u32| self.shape.fingerprints().get(table, slot) == entry.fingerprint;
-        self.slots(entry.bucket).filter(matches).count()
+        let size = self.shape.bucket_size();
+        let slots = (0..size).map(|slot| {
+            self.shape
+                .fingerprints()
+                .get(table, entry.bucket * size + slot)
+        });
+        slots.filter(|&slot| slot == entry.fingerprint).count()
     }
 
     /// Puts `new` in the first slot of the bucket that holds `old`, if one does.
     #[inline(always)]
     pub(super) fn replace(self, table: &mut [u8], bucket: u32, old: u32, new: u32) -> bool {
-        let fingerprints = self.shape.fingerprints();
-        for slot in self.slots(bucket) {
-            if fingerprints.get(table, slot) == old {
-                fingerprints.set(table, slot, new);
+        let fields = self.shape.group_fields();
+        for group in self.groups(bucket) {
+            let slots = fields.get(table, group);
+            let found = self.find(slots, old);
+            if found != 0 {
+                let lane_one =
+                    (found & found.wrapping_neg()) >> (self.shape.fingerprint_bits() - 1);
+                fields.set(table, group, slots ^ (lane_one * (old ^ new)));
                 return true;
             }
         }
@@ -106,7 +108,7 @@ impl Buckets<'_> {
             || self.replace(table, self.other(entry).bucket, old, new)
     }
 
-    /// Exchanges the entry with the one in the slot that this step of a walk picks.
+    /// Exchanges the entry with the one in a slot that follows from `step`.
     #[inline(always)]
     pub(super) fn swap(
         self,
@@ -118,19 +120,38 @@ impl Buckets<'_> {
         step: u32,
     ) -> Entry {
         let size = self.shape.bucket_size();
-        let pick = scramble(step ^ self.seed.spread()) >> 29 & (size - 1);
-        let (fingerprints, slot) = (self.shape.fingerprints(), bucket * size + pick);
-        let evicted = fingerprints.get(table, slot);
-        fingerprints.set(table, slot, fingerprint);
+        let slot = bucket * size + (spread(step) >> (32 - self.shape.slot_bits()));
+        let evicted = self.shape.fingerprints().get(table, slot);
+        self.shape.fingerprints().set(table, slot, fingerprint);
         Entry {
             bucket,
             fingerprint: evicted,
         }
     }
 
+    /// Compares a whole group of slots at once. The lowest bit of the result, if it has any, is the
+    /// top bit of the first slot that matches.
     #[inline(always)]
-    fn slots(self, bucket: u32) -> impl Iterator<Item = u32> {
-        let size = self.shape.bucket_size();
-        (0..size).map(move |slot| bucket * size + slot)
+    fn find(self, slots: u32, fingerprint: u32) -> u32 {
+        let ones = self.shape.lane_ones;
+        if ones == 1 {
+            return u32::from(slots == fingerprint) << (self.shape.fingerprint_bits() - 1);
+        }
+        // Subtracting one from each lane sets a top bit that was clear only where a lane is zero.
+        let differences = slots ^ fingerprint.wrapping_mul(ones);
+        differences.wrapping_sub(ones) & !differences & ones << (self.shape.fingerprint_bits() - 1)
     }
+
+    #[inline(always)]
+    fn groups(self, bucket: u32) -> impl Iterator<Item = u32> {
+        let groups = u32::from(self.shape.groups);
+        (0..groups).map(move |group| bucket * groups + group)
+    }
+}
+
+/// High bits that follow no pattern as `x` counts up. A plain multiply would give a bucket evenly
+/// spaced partners, and a crowded stretch of the table no way out.
+#[inline(always)]
+fn spread(x: u32) -> u32 {
+    x.wrapping_mul(x).wrapping_mul(GOLDEN)
 }

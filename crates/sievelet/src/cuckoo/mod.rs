@@ -8,7 +8,7 @@ pub use shape::Shape;
 pub use tuning::Tuning;
 
 use crate::common::{filter_basics, set_basics};
-use crate::hash::Seed;
+use crate::hash::{GOLDEN, Seed};
 use crate::raw::State;
 use crate::{Full, Key, Storage, StorageMut};
 use buckets::{Buckets, EMPTY, Entry};
@@ -108,13 +108,18 @@ impl<S: StorageMut<Shape>> Cuckoo<S> {
             shape,
             seed: self.seed,
         };
-        for step in 0..shape.relocations() {
+        // Each key has a walk of its own, or all would keep evicting from the same few slots.
+        let first = homeless.fingerprint.wrapping_mul(GOLDEN) ^ self.seed.spread();
+        let (mut step, last) = (first, first.wrapping_add(shape.relocations()));
+        while step != last {
             homeless = buckets.other(buckets.swap(table, homeless, step));
             if buckets.replace(table, homeless.bucket, EMPTY, homeless.fingerprint) {
                 return Ok(());
             }
+            step = step.wrapping_add(1);
         }
-        for step in (0..shape.relocations()).rev() {
+        while step != first {
+            step = step.wrapping_sub(1);
             homeless = buckets.swap(table, buckets.other(homeless), step);
         }
         Err(Full)

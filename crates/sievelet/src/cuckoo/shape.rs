@@ -26,7 +26,7 @@ pub struct Shape {
     pub(super) two_lanes: bool,
     /// A bucket is compared in this many groups of slots, each of `group_width` bits.
     pub(super) groups: u8,
-    pub(super) group_width: u8,
+    group_width: u8,
     /// The lowest bit of each slot of a group.
     pub(super) lane_ones: u32,
 }
@@ -58,7 +58,8 @@ impl Shape {
         relocations: u16,
     ) -> Self {
         let (mut groups, mut group_width, mut lane_ones) = (bucket_size, bits, 1);
-        while groups > 1 && group_width <= 16 {
+        // Half words are quicker to compare one by one.
+        while groups > 1 && group_width <= 16 && bits != 16 {
             lane_ones |= lane_ones << group_width;
             (groups, group_width) = (groups / 2, group_width * 2);
         }
@@ -135,6 +136,17 @@ impl Shape {
     #[inline(always)]
     pub(super) const fn fingerprints(&self) -> Fields {
         Fields::new(self.fingerprint_bits())
+    }
+
+    #[inline(always)]
+    pub(super) const fn group_fields(&self) -> Fields {
+        Fields::new(self.group_width as u32)
+    }
+
+    /// The bits that number a bucket's slots: 1, 2 or 3.
+    #[inline(always)]
+    pub(super) const fn slot_bits(&self) -> u32 {
+        self.bucket_size() / 4 + 1
     }
 
     pub(crate) const fn parameters(&self) -> [u32; 3] {

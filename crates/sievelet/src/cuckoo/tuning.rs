@@ -12,6 +12,43 @@ const RISK: f64 = 5e-7;
 /// A tuning that needs more slots per key than this, beyond `SPARE_SLOTS`, is refused.
 const MAX_SLOTS_PER_KEY: u32 = 4;
 const SPARE_SLOTS: u32 = 64;
+/// Small tables need these slots on top of everything else.
+const EXTRA_SLOTS: f64 = 7.0;
+
+/// How tables with one size of bucket fill, with a margin over what simulated fills showed.
+struct Fit {
+    /// Slots per key, clear of the load past which no arrangement exists.
+    per_key: f64,
+    /// Slots per square root of the keys, for a small table's bad luck.
+    per_root: f64,
+    /// A walk finds its next bucket full with a chance of the load raised to a power. The power
+    /// grows with the free share of the table, up to a limit.
+    steepness_when_full: f64,
+    slope: f64,
+    steepest: f64,
+}
+
+const BUCKETS_OF_2: Fit = Fit {
+    per_key: 1.25,
+    per_root: 4.0,
+    steepness_when_full: 0.0,
+    slope: 2.5,
+    steepest: 1.3,
+};
+const BUCKETS_OF_4: Fit = Fit {
+    per_key: 1.08,
+    per_root: 1.5,
+    steepness_when_full: 1.0,
+    slope: 3.5,
+    steepest: 2.4,
+};
+const BUCKETS_OF_8: Fit = Fit {
+    per_key: 1.04,
+    per_root: 1.0,
+    steepness_when_full: 2.0,
+    slope: 4.0,
+    steepest: 3.4,
+};
 
 /// An expert's choices for a [`Cuckoo`](struct@Cuckoo) filter. The table grows to make up for each,
 /// and a choice that would leave it under a quarter full is refused.
@@ -168,18 +205,21 @@ impl Tuning {
 
     const fn holds(self, keys: u32, pairs: u32, bits: u32) -> bool {
         let (count, slots) = (keys as f64, (pairs * 2 * self.bucket) as f64);
-        // Slots per key stay clear of the load past which no arrangement exists, with a margin
-        // for chance in small tables. `steps` is how many relocations it takes to cut the chance
-        // of a longer walk by the load. All three were fitted to simulated fills.
-        let (per_key, per_root, steps) = match self.bucket {
-            2 => (1.25, 4.0, 1.5),
-            4 => (1.08, 1.5, 1.0),
-            _ => (1.04, 1.0, 1.0),
+        let fit = match self.bucket {
+            2 => &BUCKETS_OF_2,
+            4 => &BUCKETS_OF_4,
+            _ => &BUCKETS_OF_8,
         };
-        let roomy = slots >= per_key * count + per_root * (keys.isqrt() + 1) as f64 + 7.0;
-        let walk_fails = pow(count / slots, (self.relocations as f64 / steps) as u64 + 2);
-        // Any keys fit in their two buckets alone.
-        (keys <= 2 * self.bucket && count <= slots)
+        let unlucky = fit.per_root * (keys.isqrt() + 1) as f64;
+        let roomy = slots >= fit.per_key * count + unlucky + EXTRA_SLOTS;
+
+        let load = (count + unlucky) / slots;
+        let steepness = (fit.steepness_when_full + fit.slope * (1.0 - load)).min(fit.steepest);
+        let buckets_tried = self.relocations + 2;
+        let walk_fails = pow(load, (steepness * buckets_tried as f64) as u64);
+
+        // So few keys fit even if they all share their two buckets.
+        keys <= 2 * self.bucket
             || (roomy
                 && count * walk_fails <= RISK
                 && self.crowded_pairs(keys, pairs, bits) <= RISK)
@@ -206,11 +246,13 @@ impl Tuning {
             }
             size += 1;
         }
-        let (mut rest, mut total) = (sets.as_slice(), 0.0);
+        let (mut rest, mut distinct, mut total) = (sets.as_slice(), 1, 0.0);
         while let [count, tail @ ..] = rest {
-            (rest, total) = (tail, total + *count);
+            // Fingerprint 1 also stands for 0, and so has twice the keys.
+            let doubled = distinct as f64 * pow(2.0, (size + 1).saturating_sub(distinct) as u64);
+            total += *count * (1.0 + doubled / fingerprints);
+            (rest, distinct) = (tail, distinct + 1);
         }
-        // Fingerprint 1 also stands for 0, and so has twice the keys.
-        total * (1.0 + pow(2.0, size as u64) / fingerprints)
+        total
     }
 }

@@ -3,7 +3,7 @@
 mod ring;
 mod shape;
 
-pub(crate) use ring::{Mark, Ring};
+pub(crate) use ring::{Lookup, Outcome, Ring};
 pub use shape::Shape;
 
 use crate::common::filter_basics;
@@ -66,9 +66,9 @@ impl<S: StorageMut<Shape>> Dedup<S> {
     /// time, see [`try_observe`](Self::try_observe).
     #[inline]
     pub fn observe<K: Key + ?Sized>(&mut self, key: &K) -> Verdict {
-        let mark = self.mark(key);
+        let lookup = self.search(key);
         let (shape, table) = self.storage.lend_mut();
-        self.state.observe(shape, table, mark)
+        self.state.observe(shape, table, &lookup)
     }
 
     /// As [`observe`](Self::observe), which would hash a key that is too wide for an exact shape
@@ -89,9 +89,9 @@ impl<S: StorageMut<Shape>> Dedup<S> {
     /// Use it only for keys that were answered `New`. On a false positive it erases another key.
     #[inline]
     pub fn forget<K: Key + ?Sized>(&mut self, key: &K) -> bool {
-        let mark = self.mark(key);
+        let lookup = self.search(key);
         let (shape, table) = self.storage.lend_mut();
-        self.state.forget(shape, table, mark)
+        self.state.forget(shape, table, &lookup)
     }
 
     #[inline(always)]
@@ -131,18 +131,18 @@ impl<S: Storage<Shape>> Dedup<S> {
 
     #[inline(always)]
     fn holds<K: Key + ?Sized>(&self, key: &K) -> bool {
-        let (shape, table) = self.storage.lend();
-        self.state.contains(shape, table, self.mark(key))
+        self.search(key).outcome == Outcome::Found
     }
 
     #[inline(always)]
-    fn mark<K: Key + ?Sized>(&self, key: &K) -> Mark {
+    fn search<K: Key + ?Sized>(&self, key: &K) -> Lookup {
         const {
             if let Some(shape) = S::FIXED {
                 shape.require_key::<K>();
             }
         }
-        Mark::new(self.shape(), self.seed, key)
+        let (shape, table) = self.storage.lend();
+        self.state.search(shape, table, self.seed, key)
     }
 }
 

@@ -14,9 +14,12 @@ use crate::raw::{Inconsistent, State};
 /// Bounds the work of a call. Exact filters have no cap, since they may refuse no key.
 const MAX_CHAIN: u32 = 24;
 
+/// Outside every window, and small enough to add to a slot.
+const MAX_AGE: u32 = 1 << 31;
+
 /// A key as the ring knows it.
 #[derive(Clone, Copy)]
-pub(crate) struct Mark {
+struct Mark {
     bucket: u32,
     tag: u32,
     rest: u32,
@@ -24,7 +27,7 @@ pub(crate) struct Mark {
 
 impl Mark {
     #[inline(always)]
-    pub(crate) fn new<K: Key + ?Sized>(shape: &Shape, seed: Seed, key: &K) -> Self {
+    fn new<K: Key + ?Sized>(shape: &Shape, seed: Seed, key: &K) -> Self {
         let digest = match (shape.exact_width, shape.check_key::<K>()) {
             (4, Ok(())) => (pack(key) as u32).digest(seed, false),
             (8, Ok(())) => pack(key).digest(seed, true),
@@ -46,12 +49,20 @@ impl Mark {
     }
 }
 
-enum Search {
-    /// The ages of the record's neighbours in its chain. The newest record has no newer one.
-    Found {
-        newer: Option<u32>,
-        older: u32,
-    },
+/// What a walk along a key's chain found.
+pub(crate) struct Lookup {
+    pub(crate) outcome: Outcome,
+    mark: Mark,
+    /// The age of the chain's newest record.
+    head: u32,
+    /// The slot of the record that matched, and of the one before it in the chain, if any.
+    slot: u32,
+    newer: Option<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Outcome {
+    Found,
     Absent,
     ChainFull,
 }
@@ -76,84 +87,105 @@ impl Ring {
     pub(crate) const REGISTERS: usize = 4;
 
     #[inline(always)]
-    pub(crate) fn observe(&mut self, shape: &Shape, table: &mut [u8], mark: Mark) -> Verdict {
+    pub(crate) fn search<K: Key + ?Sized>(
+        &self,
+        shape: &Shape,
+        table: &[u8],
+        seed: Seed,
+        key: &K,
+    ) -> Lookup {
+        let mark = Mark::new(shape, seed, key);
         let head = self.head_age(shape, table, mark.bucket);
-        match self.search(shape, table, mark, head) {
-            Search::Found { .. } => Verdict::Duplicate,
-            Search::ChainFull => {
-                self.refused = self.refused.saturating_add(1);
-                Verdict::Duplicate
+        let tag_bits = u32::from(shape.tag_bits);
+        let (mut slot, mut end) = (self.newest + head.min(MAX_AGE), self.newest + self.live);
+        let (mut newer, mut room) = (None, MAX_CHAIN);
+        let outcome = loop {
+            if slot >= end {
+                break Outcome::Absent;
             }
-            Search::Absent => {
-                self.record(shape, table, mark, head);
-                Verdict::New
+            if slot >= shape.last {
+                (slot, end) = (slot - shape.last, end - shape.last);
+                // A walk passes the end only once. Saying so here removes every bounds check.
+                if slot >= shape.last {
+                    break Outcome::Absent;
+                }
             }
+            let record = shape.slots.get(table, slot);
+            if (record ^ mark.tag) << (32 - tag_bits) == 0
+                && shape.rests.get(table, slot) == mark.rest
+            {
+                break Outcome::Found;
+            }
+            if shape.exact_width == 0 {
+                room -= 1;
+                if room == 0 {
+                    break Outcome::ChainFull;
+                }
+            }
+            (newer, slot) = (Some(slot), slot + 1 + record.unbounded_shr(tag_bits));
+        };
+        Lookup {
+            outcome,
+            mark,
+            head,
+            slot,
+            newer,
         }
     }
 
+    /// Records the key that was looked up, if it was absent.
     #[inline(always)]
-    pub(crate) fn contains(&self, shape: &Shape, table: &[u8], mark: Mark) -> bool {
-        let head = self.head_age(shape, table, mark.bucket);
-        matches!(self.search(shape, table, mark, head), Search::Found { .. })
+    pub(crate) fn observe(&mut self, shape: &Shape, table: &mut [u8], lookup: &Lookup) -> Verdict {
+        match lookup.outcome {
+            Outcome::Absent => {
+                self.record(shape, table, lookup.mark, lookup.head);
+                return Verdict::New;
+            }
+            Outcome::ChainFull => self.refused = self.refused.saturating_add(1),
+            Outcome::Found => {}
+        }
+        Verdict::Duplicate
     }
 
-    /// Takes the record out of its chain. Its slot stays taken until the ring comes round.
+    /// Takes the record that was looked up out of its chain. Its slot stays taken until the ring
+    /// comes round.
     #[inline(always)]
-    pub(crate) fn forget(&mut self, shape: &Shape, table: &mut [u8], mark: Mark) -> bool {
-        let head = self.head_age(shape, table, mark.bucket);
-        let Search::Found { newer, older } = self.search(shape, table, mark, head) else {
+    pub(crate) fn forget(&mut self, shape: &Shape, table: &mut [u8], lookup: &Lookup) -> bool {
+        if lookup.outcome != Outcome::Found {
             return false;
-        };
-        match newer {
-            None => self.set_head_age(shape, table, mark.bucket, older.min(shape.last)),
-            Some(age) => {
-                let slot = self.slot(shape, age);
-                let tag = shape.slots.get(table, slot) & low_mask(shape.tag_bits.into());
-                shape
-                    .slots
-                    .set(table, slot, link_and_tag(shape, older - age - 1, tag));
-            }
+        }
+        let tag_bits = u32::from(shape.tag_bits);
+        let skipped = 1 + shape.slots.get(table, lookup.slot).unbounded_shr(tag_bits);
+        if let Some(newer) = lookup.newer {
+            let record = shape.slots.get(table, newer);
+            let (link, tag) = (record.unbounded_shr(tag_bits), record & low_mask(tag_bits));
+            shape
+                .slots
+                .set(table, newer, link_and_tag(shape, link + skipped, tag));
+        } else {
+            self.set_head_age(
+                shape,
+                table,
+                lookup.mark.bucket,
+                shape.last.min(lookup.head + skipped),
+            );
         }
         true
     }
 
     #[inline(always)]
-    fn search(&self, shape: &Shape, table: &[u8], mark: Mark, mut age: u32) -> Search {
-        let tag_bits = u32::from(shape.tag_bits);
-        let (mut newer, mut room) = (None, MAX_CHAIN);
-        while age < self.live {
-            let slot = self.slot(shape, age);
-            let record = shape.slots.get(table, slot);
-            let older = age + 1 + record.unbounded_shr(tag_bits);
-            if (record ^ mark.tag) << (32 - tag_bits) == 0
-                && shape.rests.get(table, slot) == mark.rest
-            {
-                return Search::Found { newer, older };
-            }
-            if shape.exact_width == 0 {
-                room -= 1;
-                if room == 0 {
-                    return Search::ChainFull;
-                }
-            }
-            (newer, age) = (Some(age), older);
-        }
-        Search::Absent
-    }
-
-    #[inline(always)]
     fn record(&mut self, shape: &Shape, table: &mut [u8], mark: Mark, head: u32) {
-        let slot = self.slot(shape, shape.last - 1);
+        self.serial = self.serial.wrapping_add(1);
+        self.set_head_age(shape, table, mark.bucket, 0);
+        if self.live < shape.last {
+            self.live += 1;
+        }
+        let slot = self.newest.wrapping_sub(1).min(shape.last - 1);
+        self.newest = slot;
         shape
             .slots
             .set(table, slot, link_and_tag(shape, head, mark.tag));
         shape.rests.set(table, slot, mark.rest);
-        self.newest = slot;
-        self.serial = self.serial.wrapping_add(1);
-        if self.live < shape.last {
-            self.live += 1;
-        }
-        self.set_head_age(shape, table, mark.bucket, 0);
         self.sweep(shape, table);
     }
 
@@ -165,16 +197,6 @@ impl Ring {
             if bucket < shape.buckets.len() && self.head_age(shape, table, bucket) > shape.last {
                 self.set_head_age(shape, table, bucket, shape.last);
             }
-        }
-    }
-
-    #[inline(always)]
-    fn slot(&self, shape: &Shape, age: u32) -> u32 {
-        let slot = self.newest + age;
-        if slot >= shape.last {
-            slot - shape.last
-        } else {
-            slot
         }
     }
 

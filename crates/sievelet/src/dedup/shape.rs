@@ -105,20 +105,21 @@ impl Shape {
         };
         let headroom = (u32::MAX >> (32 - head_bits)) - last;
 
-        let heads = Fields::new(head_bits);
-        let slots = Fields {
-            first_word: heads.end(buckets),
-            width: slot_bits,
+        let slots = Fields::new(slot_bits);
+        let rests = Fields {
+            first_word: slots.end(last),
+            width: rest_bits,
+        };
+        let heads = Fields {
+            first_word: rests.end(last),
+            width: head_bits,
         };
         Self {
             last,
             buckets: Range::new(buckets),
             heads,
             slots,
-            rests: Fields {
-                first_word: slots.end(last),
-                width: rest_bits,
-            },
+            rests,
             tag_bits: tag_bits as u8,
             sweep_shift: (bit_length(headroom) - bit_length(sweep_round)) as u8,
             sweep_round,
@@ -157,7 +158,7 @@ impl Shape {
     #[inline(always)]
     #[must_use]
     pub const fn table_bytes(&self) -> usize {
-        self.rests.end(self.last) as usize * 4
+        self.heads.end(self.buckets.len()) as usize * 4
     }
 
     #[inline(always)]

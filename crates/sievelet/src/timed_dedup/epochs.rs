@@ -4,7 +4,7 @@
 //! ends, the ring's live length shrinks to what the others hold.
 
 use super::Shape;
-use crate::dedup::{Mark, Ring, Verdict};
+use crate::dedup::{Lookup, Ring, Verdict};
 use crate::raw::{Inconsistent, State};
 
 /// Epochs start at least a span apart, and last at most five spans.
@@ -94,9 +94,9 @@ impl TimedRing {
     }
 
     #[inline(always)]
-    pub(super) fn observe(&mut self, shape: &Shape, table: &mut [u8], mark: Mark) -> Verdict {
+    pub(super) fn observe(&mut self, shape: &Shape, table: &mut [u8], lookup: &Lookup) -> Verdict {
         let (live, window) = (self.ring.live, shape.capacity() as u32);
-        let verdict = self.ring.observe(&shape.window, table, mark);
+        let verdict = self.ring.observe(&shape.window, table, lookup);
         if verdict == Verdict::New {
             if live == window {
                 self.pushed_out = self.pushed_out.saturating_add(1);

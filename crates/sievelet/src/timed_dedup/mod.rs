@@ -7,7 +7,7 @@ pub(crate) use epochs::TimedRing;
 pub use shape::Shape;
 
 use crate::common::filter_basics;
-use crate::dedup::Mark;
+use crate::dedup::{Lookup, Outcome};
 use crate::hash::Seed;
 use crate::{Full, Key, ShapeError, Storage, StorageMut, Verdict};
 
@@ -88,9 +88,9 @@ impl<S: StorageMut<Shape>> TimedDedup<S> {
     #[inline]
     pub fn forget<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
         self.advance(now);
-        let mark = self.mark(key);
+        let lookup = self.search(key);
         let (shape, table) = self.storage.lend_mut();
-        self.state.ring.forget(&shape.window, table, mark)
+        self.state.ring.forget(&shape.window, table, &lookup)
     }
 
     /// Tells the time with no key: before saving, or to bridge a silence of 2^32 - T ticks.
@@ -107,9 +107,9 @@ impl<S: StorageMut<Shape>> TimedDedup<S> {
 
     #[inline(always)]
     fn observe_now<K: Key + ?Sized>(&mut self, key: &K) -> Verdict {
-        let mark = self.mark(key);
+        let lookup = self.search(key);
         let (shape, table) = self.storage.lend_mut();
-        self.state.observe(shape, table, mark)
+        self.state.observe(shape, table, &lookup)
     }
 
     #[inline(always)]
@@ -148,20 +148,18 @@ impl<S: Storage<Shape>> TimedDedup<S> {
 
     #[inline(always)]
     fn holds<K: Key + ?Sized>(&self, key: &K) -> bool {
-        let (shape, table) = self.storage.lend();
-        self.state
-            .ring
-            .contains(&shape.window, table, self.mark(key))
+        self.search(key).outcome == Outcome::Found
     }
 
     #[inline(always)]
-    fn mark<K: Key + ?Sized>(&self, key: &K) -> Mark {
+    fn search<K: Key + ?Sized>(&self, key: &K) -> Lookup {
         const {
             if let Some(shape) = S::FIXED {
                 shape.window.require_key::<K>();
             }
         }
-        Mark::new(&self.shape().window, self.seed, key)
+        let (shape, table) = self.storage.lend();
+        self.state.ring.search(&shape.window, table, self.seed, key)
     }
 }
 

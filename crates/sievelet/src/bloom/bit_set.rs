@@ -1,12 +1,16 @@
-//! Union and intersection, for the Bloom types whose cells are bits.
+//! The calls of the two Bloom types whose cells are bits: union, intersection and batches.
 
-macro_rules! bit_set_algebra {
+macro_rules! bit_set_basics {
     ($Filter:ident, $Shape:ty) => {
         impl<S: $crate::Storage<$Shape>> $Filter<S> {
-            /// Whether the two have the same shape and seed, and so can be combined.
-            #[must_use]
-            pub fn is_compatible(&self, other: &$Filter<impl $crate::Storage<$Shape>>) -> bool {
-                self.shape() == other.shape() && self.seed == other.seed
+            /// As [`contains`](Self::contains) for each key in turn, and faster on a 64-bit host.
+            #[inline]
+            pub fn contains_each<K: $crate::Key>(&self, keys: &[K]) -> impl Iterator<Item = bool> {
+                keys.chunks($crate::bloom::batch::BATCH).flat_map(|keys| {
+                    let (shape, table) = self.storage.lend();
+                    let missing = $crate::bloom::batch::missing(shape, table, self.seed, keys);
+                    missing.into_iter().take(keys.len()).map(|bits| bits == 0)
+                })
             }
 
             fn occupied(&self) -> u32 {
@@ -19,6 +23,15 @@ macro_rules! bit_set_algebra {
         }
 
         impl<S: $crate::StorageMut<$Shape>> $Filter<S> {
+            /// As [`insert`](Self::insert) for each key, and faster on a 64-bit host.
+            #[inline]
+            pub fn insert_all<K: $crate::Key>(&mut self, keys: &[K]) {
+                let (shape, table) = self.storage.lend_mut();
+                for keys in keys.chunks($crate::bloom::batch::BATCH) {
+                    $crate::bloom::batch::insert(shape, table, self.seed, keys);
+                }
+            }
+
             /// Adds every key of `other`, exactly as if each had been inserted here.
             ///
             /// # Errors
@@ -43,24 +56,7 @@ macro_rules! bit_set_algebra {
             ) -> Result<(), $crate::Incompatible> {
                 self.combine(other, |ours, theirs| ours & theirs)
             }
-
-            fn combine(
-                &mut self,
-                other: &$Filter<impl $crate::Storage<$Shape>>,
-                operation: impl Fn(u8, u8) -> u8,
-            ) -> Result<(), $crate::Incompatible> {
-                if self.shape() != other.shape() {
-                    return Err($crate::Incompatible::Shape);
-                }
-                if self.seed != other.seed {
-                    return Err($crate::Incompatible::Seed);
-                }
-                for (ours, &theirs) in self.table_mut().iter_mut().zip(other.table()) {
-                    *ours = operation(*ours, theirs);
-                }
-                Ok(())
-            }
         }
     };
 }
-pub(crate) use bit_set_algebra;
+pub(crate) use bit_set_basics;
