@@ -1,0 +1,156 @@
+//! Measures false-positive rates: fills a filter to its capacity under many seeds, and asks it for
+//! the keys that come next in the same pattern.
+
+mod patterns;
+
+use patterns::Nth;
+pub use patterns::Pattern;
+use sievelet::{
+    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, Filter, blocked_bloom, bloom,
+    counting_bloom, cuckoo, dedup,
+};
+
+/// The numbers of keys on the grid.
+pub const KEYS: [u32; 6] = [1, 2, 17, 100, 1_000, 1_000_000];
+/// The rates on the grid.
+pub const RATES: [f64; 4] = [0.1, 0.01, 1e-4, 1e-6];
+
+/// A filter to measure. `TimedDedup` holds a part of what `Dedup` holds, in the same ring.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "they are the filters' names")]
+pub enum Kind {
+    Bloom,
+    BlockedBloom,
+    CountingBloom,
+    Cuckoo,
+    Dedup,
+}
+
+impl Kind {
+    /// Every kind.
+    pub const ALL: [Self; 5] = [
+        Self::Bloom,
+        Self::BlockedBloom,
+        Self::CountingBloom,
+        Self::Cuckoo,
+        Self::Dedup,
+    ];
+}
+
+/// One point of the grid.
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    /// The filter.
+    pub kind: Kind,
+    /// Its capacity, and the number of keys that go in.
+    pub keys: u32,
+    /// The rate that is asked for.
+    pub rate: f64,
+    /// The keys.
+    pub pattern: Pattern,
+}
+
+/// What a case measured.
+#[derive(Clone, Copy, Debug)]
+pub struct Measurement {
+    /// The share of absent keys that were found, over all seeds.
+    pub rate: f64,
+    /// The standard error: from the spread between seeds, and at least that of counting.
+    pub error: f64,
+    /// The bound that the shape states.
+    pub stated: f64,
+}
+
+impl Measurement {
+    /// Whether the rate is at most `bound`, within four standard errors.
+    pub fn meets(&self, bound: f64) -> bool {
+        self.rate <= bound + 4.0 * self.error
+    }
+}
+
+impl Case {
+    /// Asks for this many absent keys in all.
+    pub fn measure(self, queries: u32) -> Measurement {
+        macro_rules! with {
+            ($Filter:ident, $module:ident) => {{
+                let shape = $module::Shape::with_rate(self.keys, self.rate).expect("a valid shape");
+                let filter = $Filter::with_buffer(shape, vec![0; shape.table_bytes()]);
+                self.measure_in(filter.expect("the buffer fits"), queries, shape.rate())
+            }};
+        }
+        match self.kind {
+            Kind::Bloom => with!(Bloom, bloom),
+            Kind::BlockedBloom => with!(BlockedBloom, blocked_bloom),
+            Kind::CountingBloom => with!(CountingBloom, counting_bloom),
+            Kind::Cuckoo => with!(Cuckoo, cuckoo),
+            Kind::Dedup => with!(Dedup, dedup),
+        }
+    }
+
+    fn measure_in(self, mut filter: impl Filter, queries: u32, stated: f64) -> Measurement {
+        // A small filter's rate varies most from seed to seed, and it is quick to fill.
+        let seeds = (queries / 4 / self.keys).clamp(2, 20_000);
+        let each = queries.div_ceil(seeds);
+        let key = |number| Nth(self.pattern, number);
+        let (mut sum, mut squares) = (0.0, 0.0);
+        for seed in 0..seeds {
+            filter.reset(seed);
+            filter
+                .try_extend((0..self.keys).map(key))
+                .expect("the stated keys fit");
+            let strangers = self.keys..self.keys + each;
+            let found = strangers
+                .filter(|&number| filter.contains(&key(number)))
+                .count();
+            let rate = found as f64 / f64::from(each);
+            (sum, squares) = (sum + rate, squares + rate * rate);
+        }
+        let seeds = f64::from(seeds);
+        let rate = sum / seeds;
+        let between_seeds = (squares / seeds - rate * rate) / (seeds - 1.0);
+        let counting = stated / (seeds * f64::from(each));
+        Measurement {
+            rate,
+            error: between_seeds.max(counting).sqrt(),
+            stated,
+        }
+    }
+}
+
+/// Every point of the grid.
+pub fn grid() -> Vec<Case> {
+    let mut cases = Vec::new();
+    for kind in Kind::ALL {
+        for keys in KEYS {
+            for rate in RATES {
+                cases.extend(Pattern::ALL.map(|pattern| Case {
+                    kind,
+                    keys,
+                    rate,
+                    pattern,
+                }));
+            }
+        }
+    }
+    cases
+}
+
+/// Ten keys at 1e-7, which plain double hashing fails.
+pub fn tiny_and_strict(kind: Kind) -> Case {
+    Case {
+        kind,
+        keys: 10,
+        rate: 1e-7,
+        pattern: Pattern::Random,
+    }
+}
+
+/// A million eight-byte keys at 1e-6, which one 32-bit digest fails.
+pub fn large_and_strict(kind: Kind) -> Case {
+    Case {
+        kind,
+        keys: 1_000_000,
+        rate: 1e-6,
+        pattern: Pattern::Random,
+    }
+}

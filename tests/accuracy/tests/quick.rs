@@ -1,0 +1,63 @@
+//! The quick part of the grid. `cargo xtask accuracy` measures all of it.
+
+use accuracy::{Case, Kind, Pattern, grid, large_and_strict, tiny_and_strict};
+
+fn assert_met(case: Case, queries: u32) {
+    let measured = case.measure(queries);
+    assert!(measured.stated <= case.rate, "{case:?} gave {measured:?}");
+    assert!(
+        measured.meets(measured.stated),
+        "{case:?} gave {measured:?}"
+    );
+}
+
+#[test]
+fn small_filters_meet_their_rates_with_every_pattern() {
+    for case in grid()
+        .into_iter()
+        .filter(|case| case.keys <= 1_000 && case.rate >= 1e-4)
+    {
+        assert_met(case, if case.rate < 0.01 { 600_000 } else { 100_000 });
+    }
+}
+
+#[test]
+fn a_million_keys_meet_one_percent() {
+    for kind in Kind::ALL {
+        assert_met(
+            Case {
+                kind,
+                keys: 1_000_000,
+                rate: 0.01,
+                pattern: Pattern::Order,
+            },
+            2_000_000,
+        );
+    }
+}
+
+#[test]
+fn ten_keys_meet_one_in_ten_million() {
+    for kind in Kind::ALL {
+        assert_met(tiny_and_strict(kind), 30_000_000);
+    }
+}
+
+#[test]
+fn a_million_keys_meet_one_in_a_million() {
+    for kind in Kind::ALL {
+        assert_met(large_and_strict(kind), 5_000_000);
+    }
+}
+
+/// A measurement that found nothing would meet any rate.
+#[test]
+fn the_measurement_tells_a_rate_from_one_a_fifth_lower() {
+    let case = Case {
+        kind: Kind::Bloom,
+        keys: 1_000,
+        rate: 0.01,
+        pattern: Pattern::Random,
+    };
+    assert!(!case.measure(100_000).meets(0.008));
+}
