@@ -121,7 +121,7 @@ impl Hasher {
         let length = self.length.wrapping_add(1).wrapping_mul(PER_BYTE);
         Digest {
             first: self.first.wrapping_add(length),
-            second: self.second ^ self.second >> 16,
+            second: (self.second ^ self.second >> 16).wrapping_add(length),
         }
     }
 }

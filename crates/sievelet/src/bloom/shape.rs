@@ -74,12 +74,13 @@ impl Shape {
             _ => return Err(ShapeError::TooLarge),
         }
         let mut best = Self::new(keys, words, 1, true);
-        while best.probes < MAX_PROBES && best.rate() > MIN_RATE {
-            let more = Self::new(keys, words, best.probes + 1, true);
-            if more.rate() >= best.rate() {
-                break;
+        let mut probes = 2;
+        while probes <= MAX_PROBES && best.rate() > MIN_RATE {
+            let shape = Self::new(keys, words, probes, true);
+            if shape.rate() < best.rate() {
+                best = shape;
             }
-            best = more;
+            probes += 1;
         }
         best.two_lanes = Probes::needs_two_lanes(keys, best.rate());
         if best.rate() <= MAX_BUDGET_RATE {
