@@ -22,6 +22,32 @@ fn results_go_to_standard_output_and_notes_to_standard_error() {
     );
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_a_progress_bar() {
+    use crate::support::{BINARY, skipped};
+    let folder = Folder::new();
+    // `script` gives the command a terminal, and copies what appears on it.
+    let mut script = std::process::Command::new("script");
+    script.args([
+        "-qec",
+        &format!("\"$SIEVELET\" {REPLAY} > report"),
+        "transcript",
+    ]);
+    script
+        .env("SIEVELET", BINARY)
+        .env("TERM", "xterm")
+        .current_dir(folder.path(""));
+    let Ok(terminal) = script.output() else {
+        return skipped("script is not installed");
+    };
+    assert!(
+        String::from_utf8_lossy(&terminal.stdout).contains("reading"),
+        "{terminal:?}"
+    );
+    assert_eq!(folder.text("report"), folder.run(REPLAY).success());
+}
+
 #[test]
 fn bad_usage_has_status_2() {
     for line in [

@@ -7,7 +7,7 @@ use serde_json::json;
 use sievelet::{Bloom, Dedup, TimedDedup};
 use sievelet_snapshot::{KeyType, Save};
 
-use crate::support::{Folder, snapshot};
+use crate::support::{Folder, Outcome, snapshot};
 
 fn with_filter(keys: &str, flags: &str) -> Folder {
     let folder = Folder::new();
@@ -32,7 +32,7 @@ fn each_key_gets_one_line_or_one_json_item() {
     assert_eq!(folder.json("query f"), json!([]));
     let mut with_line_break = folder.command("query f");
     assert_eq!(
-        crate::support::Outcome::of(with_line_break.arg("x\ny")).success(),
+        Outcome::of(with_line_break.arg("x\ny")).success(),
         "x\\ny\tabsent\n"
     );
 }

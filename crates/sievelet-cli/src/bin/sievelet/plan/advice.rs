@@ -4,7 +4,7 @@ use sievelet_cli::audit::Window;
 use sievelet_cli::duration::{LONGEST_HORIZON, describe};
 use sievelet_cli::words::{counted, figure};
 
-use crate::traffic::{Repeats, peak};
+use crate::traffic::{Repeats, Spread, peak};
 
 /// The horizon is this many times the lateness of the latest copy, where there is room.
 const HORIZON_MARGIN: u64 = 2;
@@ -48,7 +48,7 @@ pub fn horizon(repeats: &Repeats) -> (u32, String) {
         latest.midpoint(longest_safe).max(1)
     } else {
         // The two overlap. A copy let through costs less than a packet lost, but a flood must end.
-        let usual = crate::traffic::Spread::of(&repeats.late_ms).map_or(0, |late| late.p99);
+        let usual = Spread::of(&repeats.late_ms).map_or(0, |late| late.p99);
         longest_safe.max(usual)
     };
     let reused = counted(repeats.reused_after_ms.len() as u64, "new packet");

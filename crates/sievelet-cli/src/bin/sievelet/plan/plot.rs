@@ -11,6 +11,7 @@ use sievelet_cli::trace::Record;
 use sievelet_cli::words::{figure, printable};
 use sievelet_cli::{Error, Result, ring};
 
+use crate::traffic::peak;
 use crate::window::{Accuracy, WindowFilter};
 
 /// The sweep goes past the recommended window, to where a ring starts to drop packets.
@@ -53,9 +54,12 @@ impl From<Tally> for Errors {
 
 /// Runs windows that double in size, and the recommended one.
 pub fn sweep(records: &[Record], recommended: Window, accuracy: Accuracy) -> Result<Vec<Point>> {
-    // Every copy within the horizon should be caught, so a small window's misses count.
+    // Every copy within the horizon should be caught, so a small window's misses count. Books
+    // as large as the busiest stretch of the trace lose no key before it expires.
+    let arrivals: Vec<_> = records.iter().map(|record| record.time_ms).collect();
+    let busiest = peak(&arrivals, recommended.expiry_ms());
     let ideal = Window {
-        last: u32::MAX,
+        last: busiest.try_into().unwrap_or(u32::MAX),
         ..recommended
     };
     let doubling = (0..u32::BITS).map(|power| 1 << power);
