@@ -18,7 +18,7 @@ fn with_key_lists() -> Folder {
 #[test]
 fn a_union_is_the_filter_of_all_the_keys() {
     let folder = with_key_lists();
-    for filter in ["bloom", "blocked", "guava"] {
+    for filter in ["bloom", "blocked", "counting", "guava"] {
         for name in ["a", "b", "c", "all"] {
             let flags = format!("--filter {filter} --key-type u32 --capacity 300");
             folder

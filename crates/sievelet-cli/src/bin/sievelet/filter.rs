@@ -151,11 +151,10 @@ impl AnyFilter {
         if ours != theirs {
             return differ("kinds", ours, theirs, "--filter");
         }
-        if matches!(
-            self,
-            Self::CountingBloom(_) | Self::Cuckoo(_) | Self::Dedup(_) | Self::TimedDedup(_)
-        ) {
-            return Err(format!("{ours} filters cannot be merged"));
+        if matches!(self, Self::Cuckoo(_) | Self::Dedup(_) | Self::TimedDedup(_)) {
+            return Err(format!(
+                "{ours} filters cannot be merged; the Bloom types can"
+            ));
         }
         if let (Some(ours), Some(theirs)) = (self.seed(), other.seed())
             && ours != theirs
@@ -165,6 +164,7 @@ impl AnyFilter {
         let is_merged = match (&mut *self, other) {
             (Self::Bloom(ours), Self::Bloom(theirs)) => ours.union(theirs).is_ok(),
             (Self::BlockedBloom(ours), Self::BlockedBloom(theirs)) => ours.union(theirs).is_ok(),
+            (Self::CountingBloom(ours), Self::CountingBloom(theirs)) => ours.union(theirs).is_ok(),
             (Self::Guava(ours), Self::Guava(theirs)) => ours.union(theirs).is_ok(),
             _ => false,
         };
