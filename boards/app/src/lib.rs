@@ -1,0 +1,31 @@
+//! The example programs, written once for every board. Start with [`relay`].
+//!
+//! A board provides a [`Board`], and two interrupt handlers: one that gives each received byte to
+//! [`link::received`], and one that calls [`clock::tick`].
+
+#![cfg_attr(not(test), no_std)]
+#![deny(unsafe_code)]
+
+pub mod allowlist;
+pub mod clock;
+pub mod guard;
+pub mod link;
+pub mod million;
+pub mod reboot;
+pub mod relay;
+pub mod replay;
+pub mod sensor;
+
+mod stalling;
+#[cfg(test)]
+mod testing;
+
+/// What every program needs of a board.
+pub struct Board<W> {
+    /// The sending half of the UART: an [`embedded_io::Write`].
+    pub uart: W,
+    /// From the hardware's random number generator, or zero where there is none.
+    pub seed: u32,
+    /// Waits for an interrupt. It is called with interrupts masked.
+    pub sleep: fn(),
+}

@@ -1,0 +1,9 @@
+//! The packet relay.
+
+#![no_std]
+#![no_main]
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    app::relay::run(microbit::init())
+}

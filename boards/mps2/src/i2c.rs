@@ -1,0 +1,97 @@
+//! embedded-hal's `I2c` on the second shield's bus, whose two lines software must drive.
+
+use embedded_hal::i2c::{ErrorKind, ErrorType, I2c, NoAcknowledgeSource, Operation};
+use runtime::Register;
+
+// SAFETY: the SBCon controller lies here, and only drives two pins.
+const RAISE_OR_READ: Register = unsafe { Register::at(0x4002_A000) };
+// SAFETY: as above.
+const LOWER: Register = unsafe { Register::at(0x4002_A004) };
+const SCL: u32 = 1 << 0;
+const SDA: u32 = 1 << 1;
+
+/// Half a clock period at 100 kHz. Emulated devices need no time.
+const SETTLE_CYCLES: u32 = if cfg!(feature = "hardware") {
+    crate::CORE_HZ / 200_000
+} else {
+    0
+};
+
+/// The bus's only controller. It does not support clock stretching.
+pub struct BitBangedI2c;
+
+impl ErrorType for BitBangedI2c {
+    type Error = ErrorKind;
+}
+
+impl I2c for BitBangedI2c {
+    fn transaction(&mut self, address: u8, steps: &mut [Operation<'_>]) -> Result<(), ErrorKind> {
+        let outcome = exchange(address, steps);
+        stop();
+        outcome.map_err(ErrorKind::NoAcknowledge)
+    }
+}
+
+fn exchange(address: u8, steps: &mut [Operation<'_>]) -> Result<(), NoAcknowledgeSource> {
+    let is_read = |step: &Operation<'_>| matches!(step, Operation::Read(_));
+    // Neighbouring steps in one direction share a start condition.
+    for run in steps.chunk_by_mut(|a, b| is_read(a) == is_read(b)) {
+        start();
+        if !write_byte(address << 1 | u8::from(is_read(&run[0]))) {
+            return Err(NoAcknowledgeSource::Address);
+        }
+        let last_step = run.len() - 1;
+        for (index, step) in run.iter_mut().enumerate() {
+            match step {
+                Operation::Read(bytes) => read_bytes(bytes, index < last_step),
+                Operation::Write(bytes) if bytes.iter().copied().all(write_byte) => {}
+                Operation::Write(_) => return Err(NoAcknowledgeSource::Data),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Returns whether the device acknowledged.
+fn write_byte(byte: u8) -> bool {
+    for bit in (0..8).rev() {
+        clock_bit(byte >> bit & 1 == 1);
+    }
+    !clock_bit(true)
+}
+
+fn read_bytes(bytes: &mut [u8], more_follow: bool) {
+    let length = bytes.len();
+    for (index, byte) in bytes.iter_mut().enumerate() {
+        *byte = (0..8).fold(0, |high, _| high << 1 | u8::from(clock_bit(true)));
+        // Withholding the acknowledgement tells the device to stop.
+        clock_bit(index + 1 == length && !more_follow);
+    }
+}
+
+/// Sends a bit and returns the line's level. Sending a one leaves the line to the device.
+fn clock_bit(bit: bool) -> bool {
+    drive(SDA, bit);
+    drive(SCL, true);
+    let level = RAISE_OR_READ.read() & SDA != 0;
+    drive(SCL, false);
+    level
+}
+
+fn start() {
+    drive(SDA, true);
+    drive(SCL, true);
+    drive(SDA, false);
+    drive(SCL, false);
+}
+
+fn stop() {
+    drive(SDA, false);
+    drive(SCL, true);
+    drive(SDA, true);
+}
+
+fn drive(line: u32, high: bool) {
+    if high { RAISE_OR_READ } else { LOWER }.write(line);
+    cortex_m::asm::delay(SETTLE_CYCLES);
+}

@@ -1,0 +1,76 @@
+//! The tests that run on every chip. Each board's `tests/on_target.rs` includes them.
+
+#[path = "../../crates/sievelet/tests/golden/mod.rs"]
+mod golden;
+mod model;
+#[path = "../../crates/sievelet-snapshot/tests/golden/recipe.rs"]
+mod recipe;
+mod snapshots;
+
+#[defmt_test::tests]
+mod tests {
+    use core::hash::Hasher as _;
+
+    use sievelet::{BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, Hasher, TimedDedup};
+
+    use super::golden;
+    use super::model::{self, HORIZON, KEYS, WINDOW};
+    use super::snapshots;
+
+    #[test]
+    fn golden_hashes() {
+        for &(seed, bytes, expected) in golden::HASHES {
+            for split in 0..=bytes.len() {
+                let mut hasher = Hasher::new(seed);
+                hasher.write(&bytes[..split]);
+                hasher.write(&bytes[split..]);
+                defmt::assert_eq!(hasher.finish(), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn bloom() {
+        model::set(&mut <Bloom![keys: KEYS, rate: 0.01]>::new(), None);
+    }
+
+    #[test]
+    fn blocked_bloom() {
+        model::set(&mut <BlockedBloom![keys: KEYS, rate: 0.01]>::new(), None);
+    }
+
+    #[test]
+    fn counting_bloom() {
+        let filter = &mut <CountingBloom![keys: KEYS, rate: 0.01]>::new();
+        model::set(filter, Some(|filter, key| filter.remove(key)));
+    }
+
+    #[test]
+    fn cuckoo() {
+        let filter = &mut <Cuckoo![keys: KEYS, rate: 0.01]>::new();
+        model::set(filter, Some(|filter, key| filter.remove(key)));
+    }
+
+    #[test]
+    fn dedup() {
+        let mut filter = <Dedup![last: WINDOW, rate: 1e-7]>::new();
+        model::window(None, |key, _| filter.observe(&key));
+    }
+
+    #[test]
+    fn exact_dedup() {
+        let mut filter = <Dedup![last: WINDOW, exact: u64]>::new();
+        model::window(None, |key, _| filter.observe(&key));
+    }
+
+    #[test]
+    fn timed_dedup() {
+        let mut filter = <TimedDedup![last: WINDOW, rate: 1e-7, within: HORIZON]>::new();
+        model::window(Some(HORIZON), |key, now| filter.observe(&key, now));
+    }
+
+    #[test]
+    fn guava_file_in_flash() {
+        snapshots::check_guava();
+    }
+}

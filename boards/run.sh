@@ -1,0 +1,9 @@
+#!/bin/sh
+# What `cargo run` and `cargo test` call in a board's folder. Usage: run.sh BOARD ELF [OPTION]...
+set -eu
+board=$1
+elf=$(cd "$(dirname "$2")" && pwd)/$(basename "$2")
+shift 2
+# Leave the board's folder, or xtask itself would be built for the chip.
+cd "$(dirname "$0")/.."
+exec cargo xtask run --board "$board" "$elf" "$@"
