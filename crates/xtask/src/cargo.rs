@@ -31,13 +31,19 @@ pub fn build_firmware(
     executable(cargo.args(selection))
 }
 
-/// Runs a `cargo build` and returns the last executable that it made.
+/// Runs a `cargo build` and returns the executable that its arguments name, or else the last.
 pub fn executable(build: &mut Command) -> Result<PathBuf> {
     let messages = command::output(build.arg("--message-format=json-render-diagnostics"))?;
+    // Building a test also builds its package's binaries.
+    let is_named = |message: &Value| {
+        let name = message["target"]["name"].as_str();
+        build.get_args().any(|argument| argument.to_str() == name)
+    };
     messages
         .lines()
-        .rev()
         .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .filter(|message| message["executable"].is_string())
+        .max_by_key(is_named)
+        .and_then(|message| message["executable"].as_str().map(PathBuf::from))
         .with_context(|| format!("`{}` made no executable", command::describe(build)))
 }

@@ -1,8 +1,11 @@
 //! What `cargo xtask` and `cargo demo` do, as a library that the firmware tests share.
 
+pub mod board;
 pub mod cargo;
 pub mod checks;
 pub mod command;
+pub mod demo;
+pub mod link;
 pub mod qemu;
 pub mod setup;
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
-use crate::{command, setup};
+use crate::{cargo, command, setup};
 use workspace::Workspace;
 
 /// The options of `cargo xtask test`.
@@ -24,6 +24,7 @@ const STEPS: &[Step] = &[
     ("clippy", clippy),
     ("doc", docs),
     ("host", host_tests),
+    ("firmware", firmware_tests),
 ];
 
 /// Sets the machine up and runs the steps. One that fails does not stop the rest.
@@ -85,7 +86,28 @@ fn docs() -> Result<()> {
 /// Unit, integration and doc tests.
 fn host_tests() -> Result<()> {
     in_each_workspace(|workspace| match workspace.for_host("test") {
-        Some(mut cargo) => command::run(cargo.args(["--all-features", "--no-fail-fast"])),
+        Some(mut cargo) => {
+            // The set-up has installed Java and a C compiler, so no test may skip for want of them.
+            cargo.env("SIEVELET_REQUIRE_TOOLS", "1");
+            command::run(cargo.args(["--all-features", "--no-fail-fast"]))
+        }
         None => Ok(()),
     })
+}
+
+/// The tests that need QEMU, which a plain `cargo test` leaves out.
+fn firmware_tests() -> Result<()> {
+    // The same selection as in `host_tests`, so that nothing is built again.
+    command::run(
+        cargo::in_folder("")
+            .args(["test", "--locked", "--workspace", "--all-features"])
+            .args([
+                "--no-fail-fast",
+                "--test",
+                "firmware",
+                "--test",
+                "boards_manual",
+            ])
+            .args(["--", "--ignored"]),
+    )
 }

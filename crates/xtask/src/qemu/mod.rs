@@ -1,5 +1,6 @@
 //! Runs firmware under QEMU, always with a time limit, and leaves no process behind.
 
+mod emulator;
 mod process;
 
 use std::io::Read;
@@ -12,6 +13,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use crate::setup::Package;
+pub use emulator::Emulator;
 use process::Process;
 
 /// A machine that QEMU emulates.

@@ -39,6 +39,11 @@ impl Process {
         Ok((process, stdout))
     }
 
+    pub fn kill(&mut self) {
+        // It fails only if QEMU has already gone.
+        self.qemu.kill().ok();
+    }
+
     /// Collects a QEMU that has closed its output, and so is exiting.
     pub fn wait(&mut self) -> Result<End> {
         // First the guard: once QEMU is collected, its id may become another process's.
@@ -55,7 +60,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.qemu.kill().ok();
+        self.kill();
         self.wait().ok();
     }
 }

@@ -35,6 +35,7 @@ pub fn everything() -> Vec<Need> {
         Need::Component("clippy"),
         Need::Package(Package::Java),
         Need::Package(Package::Guava),
+        Need::Package(Package::CCompiler),
     ];
     let machines = [qemu::MICROBIT, qemu::MPS2_AN386, qemu::SIFIVE_E];
     machines.iter().flat_map(for_machine).chain(tools).collect()

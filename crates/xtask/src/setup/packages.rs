@@ -20,6 +20,8 @@ pub enum Package {
     Java,
     /// The oracle for the tests of Guava's format.
     Guava,
+    /// A C compiler, for the test of the snapshot format's description.
+    CCompiler,
 }
 
 struct Manager {
@@ -29,7 +31,7 @@ struct Manager {
     refresh: Option<&'static str>,
     needs_root: bool,
     /// In the order of [`Package`].
-    names: [Option<&'static str>; 4],
+    names: [Option<&'static str>; 5],
 }
 
 const MANAGERS: [Manager; 5] = [
@@ -43,6 +45,7 @@ const MANAGERS: [Manager; 5] = [
             Some("qemu-system-misc"),
             Some("default-jdk-headless"),
             Some("libguava-java"),
+            Some("build-essential"),
         ],
     },
     Manager {
@@ -55,6 +58,7 @@ const MANAGERS: [Manager; 5] = [
             Some("qemu-system-riscv"),
             Some("java-devel"),
             Some("guava"),
+            Some("gcc"),
         ],
     },
     Manager {
@@ -67,6 +71,7 @@ const MANAGERS: [Manager; 5] = [
             Some("qemu-system-riscv"),
             Some("jdk-openjdk"),
             None,
+            Some("gcc"),
         ],
     },
     Manager {
@@ -74,7 +79,7 @@ const MANAGERS: [Manager; 5] = [
         install: "install",
         refresh: None,
         needs_root: false,
-        names: [Some("qemu"), Some("qemu"), Some("openjdk"), None],
+        names: [Some("qemu"), Some("qemu"), Some("openjdk"), None, None],
     },
     Manager {
         program: "winget",
@@ -85,6 +90,7 @@ const MANAGERS: [Manager; 5] = [
             Some("SoftwareFreedomConservancy.QEMU"),
             Some("SoftwareFreedomConservancy.QEMU"),
             Some("Microsoft.OpenJDK.21"),
+            None,
             None,
         ],
     },
@@ -104,6 +110,7 @@ impl Package {
             Self::QemuRiscv => "qemu-system-riscv32",
             Self::Java => "javac",
             Self::Guava => "guava.jar",
+            Self::CCompiler => "cc",
         }
     }
 
@@ -128,6 +135,7 @@ impl Package {
             return match self {
                 Self::QemuArm | Self::QemuRiscv => "see https://www.qemu.org/download/".into(),
                 Self::Java => "install a JDK, version 11 or later".into(),
+                Self::CCompiler => "install a C compiler".into(),
                 Self::Guava => format!("put Guava's jar at {}", GUAVA_JARS[0]),
             };
         };

@@ -1,0 +1,66 @@
+//! The boards under boards/, and how to build their firmware.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::cargo;
+use crate::qemu::{self, Machine};
+
+/// A board. Its name is also that of its folder and its package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Board {
+    /// BBC micro:bit: Cortex-M0, 16 KiB of RAM
+    Microbit,
+    /// STM32F405: Cortex-M4, 128 KiB
+    Stm32f405,
+    /// Arm MPS2 AN386: Cortex-M4, 4 MiB, I2C
+    Mps2,
+    /// SiFive HiFive1: RV32IMAC, 16 KiB
+    Hifive1,
+}
+
+impl Board {
+    /// Every board.
+    pub fn all() -> &'static [Self] {
+        Self::value_variants()
+    }
+
+    /// What QEMU emulates it as.
+    pub fn machine(self) -> Machine {
+        match self {
+            Self::Microbit => qemu::MICROBIT,
+            Self::Stm32f405 => qemu::NETDUINO_PLUS_2,
+            Self::Mps2 => qemu::MPS2_AN386,
+            Self::Hifive1 => qemu::SIFIVE_E,
+        }
+    }
+
+    /// Whether its firmware can draw a seed by itself.
+    pub fn has_rng(self) -> bool {
+        self == Self::Microbit
+    }
+
+    /// Its folder, relative to the repository.
+    pub fn folder(self) -> PathBuf {
+        Path::new("boards").join(self.to_string())
+    }
+
+    /// The name of a program's binary. Two boards share a target, and so a folder of output.
+    pub fn binary(self, program: &str) -> String {
+        format!("{self}-{program}")
+    }
+
+    /// Builds the image that `selection` names, as in `["--example", "embassy"]`.
+    pub fn build(self, selection: &[&str]) -> Result<PathBuf> {
+        cargo::build_firmware(self.folder(), self.machine().target, selection)
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
