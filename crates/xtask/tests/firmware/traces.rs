@@ -18,7 +18,7 @@ fn beside_the_repository(file: &str) -> Option<PathBuf> {
     let path = xtask::root().join("../shared").join(file);
     if !path.exists() {
         // Past the test harness, which would swallow it.
-        writeln!(io::stderr(), "SKIPPED: there is no ../shared/{file}").unwrap();
+        writeln!(io::stderr(), "SKIPPED: there is no ../shared/{file}").ok();
     }
     path.exists().then_some(path)
 }
