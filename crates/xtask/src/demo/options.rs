@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use protocol::replay::{Filter, SetKind};
 use sievelet::{blocked_bloom, bloom, counting_bloom, cuckoo, dedup};
 use sievelet_cli::duration;
+use sievelet_cli::numbers::{parse_count, parse_rate, parse_seed};
 
 use super::stage::PATIENCE_SECONDS;
 use crate::board::Board;
@@ -116,22 +117,22 @@ pub(super) struct Options {
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
     /// Packets that the window remembers [default: 1024]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     last: Option<u32>,
     /// How long the window remembers them [default: 9s]
     #[arg(long, value_name = "TIME", value_parser = duration::parse_horizon)]
     within: Option<u32>,
     /// Keys that a set filter is sized for [default: 1000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     keys: Option<u32>,
     /// False-positive rate [default: 1e-5 for the window, 0.01 for a set]
-    #[arg(long, allow_negative_numbers = true)]
+    #[arg(long, allow_negative_numbers = true, value_parser = parse_rate)]
     rate: Option<f64>,
     /// Write `new` or `duplicate` for each record, as the firmware answered
     #[arg(long, value_name = "OUT")]
     pub verdicts: Option<PathBuf>,
     /// Fix the filter's seed, for a repeatable run [default: random]
-    #[arg(long)]
+    #[arg(long, value_parser = parse_seed)]
     pub seed: Option<u32>,
     /// Give up on firmware that is silent for this long
     #[arg(

@@ -33,9 +33,9 @@ fn options_that_do_not_go_together_are_refused() {
         ("--scenario relay --trace x.csv", "takes no --trace"),
         ("--filter bloom --within 5s", "size it with --keys"),
         ("--keys 5", "size it with --last"),
-        ("--rate 1.5", "rate"),
-        ("--filter cuckoo --rate -1", "rate"),
-        ("--last 0", "must be from 1"),
+        ("--rate 1e-30", "rate must be"),
+        ("--filter bloom --keys 4000M", "too large"),
+        ("--last 99M", "must be from 1"),
     ] {
         let reason = reason(xtask(&format!("demo {arguments}")).output().unwrap());
         assert!(reason.contains(expected), "{arguments}: {reason}");
