@@ -7,6 +7,8 @@ pub const TICKS_PER_SECOND: u32 = 100;
 
 static NOW_MS: AtomicU32 = AtomicU32::new(0);
 
+defmt::timestamp!("{=u32:ms}", now_ms());
+
 /// For the timer's interrupt handler.
 pub fn tick() {
     // There is one writer, so the M0's lack of `fetch_add` does no harm.

@@ -100,5 +100,3 @@ unsafe impl defmt::Logger for NoLog {
     unsafe fn release() {}
     unsafe fn write(_: &[u8]) {}
 }
-
-defmt::timestamp!("");

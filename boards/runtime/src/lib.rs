@@ -1,4 +1,4 @@
-//! What every board's firmware needs around it: a logger, a way to fail, and a way to sleep.
+//! What the boards have in common: a logger, a way to fail, a way to sleep, and register access.
 
 #![no_std]
 
@@ -19,8 +19,6 @@ pub use cortex_m::asm::wfi as sleep;
 pub use riscv::asm::wfi as sleep;
 
 pub use register::Register;
-
-defmt::timestamp!("{=u32:ms}", app::clock::now_ms());
 
 /// Ends the run. QEMU and probe-rs both pass the code on to the shell.
 pub fn exit(code: i32) -> ! {
