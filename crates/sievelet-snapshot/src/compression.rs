@@ -4,7 +4,9 @@
 //! `w`-bit number for that many zeros and a one. On the independent bits of a Bloom filter this is
 //! within a few percent of the entropy, and it needs no window, table or division.
 
-use crate::error::Malformed;
+use core::num::NonZeroU8;
+
+use crate::fault::Fault;
 
 /// Bounds the ratio, so that a few bytes cannot claim a huge table.
 const MAX_WIDTH: u8 = 10;
@@ -19,12 +21,13 @@ pub(crate) fn can_hold(stored: usize, table_bytes: usize) -> bool {
 /// How one table is best compressed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
-    width: u8,
+    width: NonZeroU8,
     pub(crate) byte_len: usize,
 }
 
 impl Plan {
     /// `None` if the table would not shrink.
+    #[inline(never)]
     pub(crate) fn new(table: &[u8]) -> Option<Self> {
         if table.len() > MAX_TABLE_BYTES {
             return None;
@@ -32,7 +35,8 @@ impl Plan {
         let ones: u32 = table.iter().map(|byte| byte.count_ones()).sum();
         let zeros = bit_len(table) - ones;
         // The best width is the logarithm of the mean run.
-        let width = (1..=MAX_WIDTH).rev().find(|width| ones <= zeros >> width)?;
+        let width = (1..=MAX_WIDTH).rev().find(|width| ones <= zeros >> width);
+        let width = NonZeroU8::new(width?)?;
         let mut runs = Runs { width, position: 0 };
         let mut bits = 0_u32;
         while let Some((_, length)) = runs.next_code(table) {
@@ -48,19 +52,20 @@ fn bit_len(table: &[u8]) -> u32 {
 }
 
 struct Runs {
-    width: u8,
+    width: NonZeroU8,
     /// The next bit of the table.
     position: u32,
 }
 
 impl Runs {
     /// The next code and its length in bits.
+    #[inline(never)]
     fn next_code(&mut self, table: &[u8]) -> Option<(u32, u8)> {
         let start = self.position;
         if start >= bit_len(table) {
             return None;
         }
-        let end = start + (1 << self.width);
+        let end = start + (1 << self.width.get());
         while self.position < end {
             let byte = table.get(self.position as usize / 8).unwrap_or(&0);
             match byte >> (self.position % 8) {
@@ -69,7 +74,7 @@ impl Runs {
                 _ => {
                     let zeros = self.position - start;
                     self.position += 1;
-                    return Some((zeros << 1 | 1, self.width + 1));
+                    return Some((zeros << 1 | 1, self.width.get() + 1));
                 }
             }
         }
@@ -86,12 +91,14 @@ struct Queue {
 }
 
 impl Queue {
+    #[inline(always)]
     fn push(&mut self, bits: u32, len: u8) {
         self.bits |= bits << self.len;
         self.len += len;
     }
 
     /// Zeros make up for any bits that are lacking.
+    #[inline(always)]
     fn pop(&mut self, len: u8) -> u32 {
         let bits = self.bits & ((1 << len) - 1);
         self.bits >>= len;
@@ -106,17 +113,19 @@ pub(crate) struct Compressor {
 }
 
 impl Compressor {
+    #[inline(always)]
     pub(crate) fn new(Plan { width, .. }: Plan) -> Self {
         Self {
             runs: Runs { width, position: 0 },
             queue: Queue {
-                bits: width.into(),
+                bits: width.get().into(),
                 len: 8,
             },
         }
     }
 
     /// The next of the plan's bytes.
+    #[inline(always)]
     pub(crate) fn next_byte(&mut self, table: &[u8]) -> u8 {
         while self.queue.len < 8
             && let Some((code, length)) = self.runs.next_code(table)
@@ -137,6 +146,7 @@ pub(crate) struct Decompressor {
 
 impl Decompressor {
     /// For a length that has passed [`can_hold`].
+    #[inline(always)]
     pub(crate) fn new(table_bytes: usize) -> Self {
         Self {
             width: None,
@@ -148,16 +158,15 @@ impl Decompressor {
     }
 
     /// Sets the bits of `table`, which began as zeros. With an empty `table` it only checks.
-    pub(crate) fn feed(&mut self, bytes: &[u8], table: &mut [u8]) {
-        for &byte in bytes {
-            match self.width {
-                None if byte <= MAX_WIDTH => self.width = Some(byte),
-                Some(width) if self.position < self.table_bits => {
-                    self.queue.push(byte.into(), 8);
-                    self.decode_queue(width, table);
-                }
-                _ => self.malformed = true,
+    #[inline(never)]
+    pub(crate) fn feed(&mut self, byte: u8, table: &mut [u8]) {
+        match self.width {
+            None if byte <= MAX_WIDTH => self.width = Some(byte),
+            Some(width) if self.position < self.table_bits => {
+                self.queue.push(byte.into(), 8);
+                self.decode_queue(width, table);
             }
+            _ => self.malformed = true,
         }
     }
 
@@ -181,9 +190,10 @@ impl Decompressor {
     }
 
     /// Checks that the codes covered the table, and that only padding followed them.
-    pub(crate) fn finish(&self) -> Result<(), Malformed> {
+    #[inline(always)]
+    pub(crate) fn finish(&self) -> Result<(), Fault> {
         if self.malformed || self.position < self.table_bits || self.queue.bits != 0 {
-            return Err(Malformed);
+            return Err(Fault::Inconsistent);
         }
         Ok(())
     }

@@ -5,8 +5,8 @@ use sievelet::raw::Parts;
 use crate::Save;
 use crate::compression::Compressor;
 use crate::format::{
-    CHECKSUM_BYTES, COMPRESSED, CRC, Checksum, HASH, HEADER_WORDS, MAGIC, VERSION, WORD, copy,
-    table_offset,
+    CHECKSUM_BYTES, COMPRESSED, CRC, Checksum, HASH, HEADER_BYTES, MAGIC, VERSION, WORD, add, copy,
+    trailer_bytes,
 };
 use crate::header::position;
 
@@ -29,34 +29,53 @@ impl<'a, F: Parts + ?Sized> Encoder<'a, F> {
     }
 
     /// Writes the next bytes, and tells how many: all that fit, or all that are left.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn fill(&mut self, output: &mut [u8]) -> usize {
-        let start = self.produced;
-        let table_start = table_offset(self.save.filter.layout().kind());
-        let end = self.save.byte_len();
-        let table_end = end - CHECKSUM_BYTES;
-        while self.produced < end
-            && let Some(room @ [_, ..]) = output.get_mut(self.produced - start..)
+        let mut filled = 0;
+        while let Some(room) = output.get_mut(filled..)
+            && let count @ 1.. = self.produce(room)
         {
-            let offset = self.produced;
-            if offset >= table_end {
-                let checksum = self.checksum.clone().finalize();
-                self.produced += copy_word(checksum, offset - table_end, room);
-                continue;
-            }
-            let count = match offset.checked_sub(table_start) {
-                None => copy_word(self.word(offset / WORD), offset % WORD, room),
-                Some(offset) => self.copy_table(offset, room),
-            };
-            self.checksum.update(room.get(..count).unwrap_or_default());
-            self.produced += count;
+            filled += count;
         }
-        self.produced - start
+        filled
     }
 
-    /// A word of the header or a register.
+    /// Writes some of the next bytes: a run of a plain table, or else one.
     #[inline(never)]
-    fn word(&self, index: usize) -> u32 {
+    fn produce(&mut self, room: &mut [u8]) -> usize {
+        let (filter, offset) = (self.save.filter, self.produced);
+        let left = self.save.byte_len() - offset;
+        let trailer = trailer_bytes(filter.layout().kind());
+        let ([next, ..], 1..) = (&mut *room, left) else {
+            return 0;
+        };
+        let mut count = 1;
+        if offset < HEADER_BYTES {
+            *next = byte_of(self.header_word(offset / WORD), offset);
+        } else if left <= CHECKSUM_BYTES {
+            *next = byte_of(self.checksum.clone().finalize(), CHECKSUM_BYTES - left);
+        } else if let Some(offset) = trailer.checked_sub(left) {
+            *next = byte_of(filter.register(offset / WORD).unwrap_or(0), offset);
+        } else if let Some(compressor) = &mut self.compressor {
+            *next = compressor.next_byte(filter.table());
+        } else {
+            count = copy(
+                filter
+                    .table()
+                    .get(offset - HEADER_BYTES..)
+                    .unwrap_or_default(),
+                room,
+            );
+        }
+        if left > CHECKSUM_BYTES {
+            add(&mut self.checksum, room.get(..count).unwrap_or_default());
+        }
+        self.produced += count;
+        count
+    }
+
+    #[inline(never)]
+    fn header_word(&self, index: usize) -> u32 {
         let Save {
             filter,
             key_type,
@@ -70,23 +89,16 @@ impl<'a, F: Parts + ?Sized> Encoder<'a, F> {
             }
             position::LENGTH => self.save.byte_len() as u32 | plan.map_or(0, |_| COMPRESSED),
             position::SEED => filter.seed(),
-            _ => match layout.parameters().get(index - position::PARAMETERS) {
-                Some(&parameter) => parameter,
-                None => filter.register(index - HEADER_WORDS).unwrap_or(0),
-            },
-        }
-    }
-
-    #[inline(always)]
-    fn copy_table(&mut self, offset: usize, room: &mut [u8]) -> usize {
-        let table = self.save.filter.table();
-        match &mut self.compressor {
-            Some(compressor) => copy(&[compressor.next_byte(table)], room),
-            None => copy(table.get(offset..).unwrap_or_default(), room),
+            _ => *layout
+                .parameters()
+                .get(index - position::PARAMETERS)
+                .unwrap_or(&0),
         }
     }
 }
 
-fn copy_word(word: u32, skipped: usize, room: &mut [u8]) -> usize {
-    copy(word.to_le_bytes().get(skipped..).unwrap_or_default(), room)
+/// The byte at this offset of a run of words, given the word that holds it.
+#[inline(always)]
+fn byte_of(word: u32, offset: usize) -> u8 {
+    (word >> (offset % WORD * 8)) as u8
 }

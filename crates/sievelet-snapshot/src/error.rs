@@ -1,6 +1,6 @@
 use core::fmt;
 
-use sievelet::raw::{Inconsistent, Kind, Layout};
+use sievelet::raw::{Kind, Layout};
 
 use crate::KeyType;
 
@@ -65,27 +65,6 @@ pub enum Error {
         /// The length of the output.
         found: usize,
     },
-}
-
-/// [`Error::Inconsistent`] in no bytes, for calls deep in the stack.
-pub(crate) struct Malformed;
-
-impl From<Inconsistent> for Malformed {
-    fn from(_: Inconsistent) -> Self {
-        Self
-    }
-}
-
-impl From<Malformed> for Error {
-    fn from(_: Malformed) -> Self {
-        Self::Inconsistent
-    }
-}
-
-impl From<Inconsistent> for Error {
-    fn from(_: Inconsistent) -> Self {
-        Self::Inconsistent
-    }
 }
 
 impl fmt::Display for Error {

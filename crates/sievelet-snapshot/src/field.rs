@@ -2,12 +2,13 @@ use core::fmt;
 
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use sievelet::raw::{Parts, PartsMut};
+use sievelet::raw::{Inconsistent, Parts, PartsMut};
 
 use crate::encoder::Encoder;
+use crate::fault::other_layout;
 use crate::format::{Registers, copy};
-use crate::header::expect_layout;
-use crate::{Error, FixedSize, Save, restore};
+use crate::intact::load;
+use crate::{Error, FixedSize, Save};
 
 /// A filter as a field of a postcard message, with no copy of it on either side.
 ///
@@ -77,28 +78,42 @@ impl<'a, F: Parts> Field<'a, F> {
     ///
     /// # Errors
     ///
-    /// As [`restore`], with `filter` untouched.
+    /// As [`restore`](crate::restore), with `filter` untouched.
     pub fn restore(&self, filter: &mut F) -> Result<(), Error>
     where
         F: PartsMut,
     {
         match &self.0 {
-            Content::Outgoing(save) => copy_filter(save.filter, filter),
-            Content::Incoming(bytes) => restore(filter, bytes).map(drop),
+            Content::Outgoing(save) if !same_layout(save.filter, filter) => {
+                other_layout(filter, &save.filter.layout())
+            }
+            Content::Outgoing(save) => {
+                copy_filter(save.filter, filter).map_err(|_| Error::Inconsistent)
+            }
+            Content::Incoming(bytes) => match load(filter, bytes) {
+                Ok(_) => Ok(()),
+                Err(fault) => fault.refuse_for(bytes, bytes.len(), filter),
+            },
         }
     }
 }
 
+// These are calls of their own so that their frames do not add up.
+
 #[inline(never)]
-fn copy_filter<F: PartsMut>(from: &F, to: &mut F) -> Result<(), Error> {
-    expect_layout(to.layout(), from.layout())?;
+fn same_layout<F: Parts>(from: &F, to: &F) -> bool {
+    from.layout() == to.layout()
+}
+
+#[inline(never)]
+fn copy_filter<F: PartsMut>(from: &F, to: &mut F) -> Result<(), Inconsistent> {
+    copy(from.table(), to.table_mut());
     let mut registers = Registers::EMPTY;
     let registers = registers.of(from.layout().kind());
     for (index, register) in registers.iter_mut().enumerate() {
         *register = from.register(index).unwrap_or(0);
     }
-    copy(from.table(), to.table_mut());
-    Ok(to.adopt(from.seed(), registers)?)
+    to.adopt(from.seed(), registers)
 }
 
 impl<'a, F> From<Save<'a, F>> for Field<'a, F> {

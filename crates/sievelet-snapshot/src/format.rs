@@ -1,6 +1,8 @@
 //! The numbers of version 1. docs/format.md is its specification.
 //!
-//! A snapshot is a header, the filter's registers, its table and a checksum.
+//! A snapshot is a header, the filter's table, its registers and a checksum.
+
+use core::hint::black_box;
 
 use crc::{CRC_32_ISO_HDLC, Crc};
 use sievelet::raw::Kind;
@@ -24,14 +26,27 @@ pub(crate) const INTACT: u32 = CRC_32_ISO_HDLC.residue ^ CRC_32_ISO_HDLC.xorout;
 
 pub(crate) type Checksum = crc::Digest<'static, u32>;
 
-/// Where the table starts.
-pub(crate) const fn table_offset(kind: Kind) -> usize {
-    HEADER_BYTES + kind.registers() * WORD
+/// One copy of the loop serves every caller.
+#[inline(never)]
+pub(crate) fn add(checksum: &mut Checksum, bytes: &[u8]) {
+    checksum.update(bytes);
+}
+
+#[inline(never)]
+pub(crate) fn checksum_of(bytes: &[u8]) -> u32 {
+    CRC.checksum(bytes)
+}
+
+/// The bytes after the table.
+#[inline(always)]
+pub(crate) const fn trailer_bytes(kind: Kind) -> usize {
+    kind.registers() * WORD + CHECKSUM_BYTES
 }
 
 /// The bytes of a snapshot besides its table.
+#[inline(always)]
 pub(crate) const fn overhead(kind: Kind) -> usize {
-    table_offset(kind) + CHECKSUM_BYTES
+    HEADER_BYTES + trailer_bytes(kind)
 }
 
 /// Room for the registers of any filter.
@@ -41,29 +56,34 @@ impl Registers {
     pub(crate) const EMPTY: Self = Self([0; Kind::TimedDedup.registers()]);
 
     /// As many as this kind has.
+    #[inline(always)]
     pub(crate) fn of(&mut self, kind: Kind) -> &mut [u32] {
         self.0.get_mut(..kind.registers()).unwrap_or_default()
     }
 
+    #[inline(always)]
     pub(crate) fn decode(&mut self, kind: Kind, bytes: &[u8]) -> &[u32] {
         let registers = self.of(kind);
-        for (register, word) in registers.iter_mut().zip(bytes.as_chunks().0) {
-            *register = u32::from_le_bytes(*word);
+        for (index, register) in registers.iter_mut().enumerate() {
+            *register = word(bytes, index);
         }
         registers
     }
 }
 
 /// Word `index` of `bytes`, or zero beyond their end.
+#[inline(never)]
 pub(crate) fn word(bytes: &[u8], index: usize) -> u32 {
     let word = bytes.as_chunks().0.get(index);
     word.map_or(0, |word| u32::from_le_bytes(*word))
 }
 
 /// Copies as many bytes as both have, and tells how many.
+#[inline(never)]
 pub(crate) fn copy(from: &[u8], to: &mut [u8]) -> usize {
     for (to, from) in to.iter_mut().zip(from) {
-        *to = *from;
+        // Or the loop becomes `memcpy`, which takes 88 bytes of stack on a Cortex-M0.
+        *to = black_box(*from);
     }
     to.len().min(from.len())
 }

@@ -1,5 +1,6 @@
 use sievelet::raw::{Kind, Layout, Parts};
 
+use crate::fault::Fault;
 use crate::format::{COMPRESSED, HASH, HEADER_BYTES, MAGIC, VERSION, overhead, word};
 use crate::{Error, KeyType, compression};
 
@@ -88,54 +89,74 @@ impl Header {
 pub(crate) struct RawHeader<'a>(pub(crate) &'a [u8; HEADER_BYTES]);
 
 impl<'a> RawHeader<'a> {
-    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Error> {
-        if bytes
-            .iter()
-            .zip(&MAGIC)
-            .any(|(found, magic)| found != magic)
-        {
-            return Err(Error::NotASnapshot);
-        }
-        match (bytes.get(MAGIC.len()), bytes.first_chunk()) {
-            (Some(0), _) => Err(Error::NotASnapshot),
-            (Some(&version), _) if version > VERSION => Err(Error::NewerVersion(version)),
-            (_, Some(header)) => Ok(Self(header)),
-            (_, None) => Err(Error::TooShort {
-                needed: HEADER_BYTES,
-                found: bytes.len(),
-            }),
-        }
+    #[inline(always)]
+    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Fault> {
+        let header = Self(bytes.first_chunk().ok_or(Fault::Header)?);
+        let [version, ..] = header.identity();
+        let known =
+            word(header.0, position::MAGIC) == u32::from_le_bytes(MAGIC) && version == VERSION;
+        known.then_some(header).ok_or(Fault::Header)
     }
 
+    #[inline(always)]
+    pub(crate) fn identity(self) -> [u8; 4] {
+        word(self.0, position::IDENTITY).to_le_bytes()
+    }
+
+    #[inline(always)]
     pub(crate) fn byte_len(self) -> usize {
         (word(self.0, position::LENGTH) & !COMPRESSED) as usize
     }
 
+    #[inline(always)]
     pub(crate) fn is_compressed(self) -> bool {
         word(self.0, position::LENGTH) & COMPRESSED != 0
     }
 
+    #[inline(always)]
     pub(crate) fn seed(self) -> u32 {
         word(self.0, position::SEED)
     }
 
-    /// The header, whatever filter it describes.
+    /// `None` if it is no filter's.
     #[inline(never)]
-    pub(crate) fn decode(self) -> Result<Header, Error> {
-        let layout = self.layout()?;
-        self.check_length(layout.kind(), layout.table_bytes())?;
-        Ok(self.with_layout(layout))
+    pub(crate) fn layout(self) -> Option<Layout> {
+        let [_, kind, HASH, _] = self.identity() else {
+            return None;
+        };
+        Layout::new(Kind::from_number(kind)?, self.parameters()).ok()
+    }
+
+    #[inline(always)]
+    fn has_layout(self, layout: &Layout) -> bool {
+        let ([_, kind, hash, _], [first, second, third]) = (self.identity(), layout.parameters());
+        (kind, hash) == (layout.kind() as u8, HASH)
+            && first == self.parameter(0)
+            && second == self.parameter(1)
+            && third == self.parameter(2)
     }
 
     /// Checks that the header describes this filter.
     #[inline(never)]
-    pub(crate) fn expect(self, filter: &impl Parts) -> Result<(), Error> {
-        let (expected, found) = (filter.layout(), self.layout()?);
-        expect_layout(expected, found)?;
-        self.check_length(found.kind(), filter.table().len())
+    pub(crate) fn expect(self, filter: &impl Parts) -> Result<(), Fault> {
+        let layout = filter.layout();
+        if !self.has_layout(&layout) {
+            return Err(Fault::Header);
+        }
+        self.check_length(layout.kind(), filter.table().len())
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_length(self, kind: Kind, table_bytes: usize) -> Result<(), Fault> {
+        let possible = match self.byte_len().checked_sub(overhead(kind)) {
+            Some(stored) if self.is_compressed() => compression::can_hold(stored, table_bytes),
+            stored => stored == Some(table_bytes),
+        };
+        possible.then_some(()).ok_or(Fault::Inconsistent)
     }
 
     /// The header, once `layout` is known to be its own.
+    #[inline(always)]
     pub(crate) fn with_layout(self, layout: Layout) -> Header {
         let [_, _, _, key_type] = self.identity();
         Header {
@@ -147,51 +168,19 @@ impl<'a> RawHeader<'a> {
         }
     }
 
-    fn identity(self) -> [u8; 4] {
-        word(self.0, position::IDENTITY).to_le_bytes()
+    #[inline(always)]
+    fn parameters(self) -> [u32; 3] {
+        [self.parameter(0), self.parameter(1), self.parameter(2)]
+    }
+
+    /// The caller's whole result, once `filter` has been restored.
+    #[inline(never)]
+    pub(crate) fn accept<E>(self, filter: &impl Parts) -> Result<Header, E> {
+        Ok(self.with_layout(filter.layout()))
     }
 
     #[inline(always)]
-    fn layout(self) -> Result<Layout, Error> {
-        let [_, kind, hash, _] = self.identity();
-        if hash != HASH {
-            return Err(Error::UnknownHash(hash));
-        }
-        let Some(kind) = Kind::from_number(kind) else {
-            return Err(Error::UnknownKind(kind));
-        };
-        let parameter = |index| word(self.0, position::PARAMETERS + index);
-        Layout::new(kind, [parameter(0), parameter(1), parameter(2)])
-            .map_err(|_| Error::Inconsistent)
-    }
-
-    #[inline(always)]
-    fn check_length(self, kind: Kind, table_bytes: usize) -> Result<(), Error> {
-        match self.byte_len().checked_sub(overhead(kind)) {
-            Some(stored) if !self.is_compressed() && stored == table_bytes => Ok(()),
-            Some(stored) if self.is_compressed() && compression::can_hold(stored, table_bytes) => {
-                Ok(())
-            }
-            _ => Err(Error::Inconsistent),
-        }
-    }
-}
-
-#[inline(always)]
-pub(crate) fn expect_layout(expected: Layout, found: Layout) -> Result<(), Error> {
-    expect_kind(expected.kind(), found.kind())?;
-    if expected.parameters().iter().eq(&found.parameters()) {
-        Ok(())
-    } else {
-        Err(Error::OtherShape { expected, found })
-    }
-}
-
-#[inline(always)]
-pub(crate) fn expect_kind(expected: Kind, found: Kind) -> Result<(), Error> {
-    if expected == found {
-        Ok(())
-    } else {
-        Err(Error::OtherKind { expected, found })
+    fn parameter(self, index: usize) -> u32 {
+        word(self.0, position::PARAMETERS + index)
     }
 }

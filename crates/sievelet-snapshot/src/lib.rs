@@ -49,10 +49,12 @@ pub mod store;
 mod compression;
 mod encoder;
 mod error;
+mod fault;
 #[cfg(feature = "postcard")]
 mod field;
 mod format;
 mod header;
+mod intact;
 mod key_type;
 mod save;
 mod size;

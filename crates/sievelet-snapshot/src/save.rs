@@ -63,6 +63,7 @@ impl<'a, F: Parts + ?Sized> Save<'a, F> {
 
     /// The exact length of the snapshot.
     #[must_use]
+    #[inline(always)]
     pub fn byte_len(&self) -> usize {
         let plain = self.filter.table().len();
         overhead(self.filter.layout().kind()) + self.plan.map_or(plain, |plan| plan.byte_len)

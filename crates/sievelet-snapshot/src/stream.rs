@@ -7,7 +7,8 @@ use sievelet::raw::{Parts, PartsMut};
 
 use crate::compression::Decompressor;
 use crate::encoder::Encoder;
-use crate::format::{CRC, Checksum, HEADER_BYTES, INTACT, Registers, WORD, overhead};
+use crate::fault::Fault;
+use crate::format::{CRC, Checksum, HEADER_BYTES, INTACT, Registers, WORD, add, overhead};
 use crate::header::RawHeader;
 use crate::{Error, Header, Save};
 
@@ -85,110 +86,128 @@ impl<F: Parts + ?Sized> Save<'_, F> {
 /// # Errors
 ///
 /// The reader's, or any fault in the snapshot. `filter` is then empty, and keeps its seed.
+#[inline(always)]
 pub fn restore_from<R: Read>(
     filter: &mut impl PartsMut,
     reader: R,
 ) -> Result<Header, StreamError<R::Error>> {
-    let mut input = Input {
+    let input = Input {
         reader,
+        error: None,
         checksum: CRC.digest(),
         taken: 0,
     };
-    let result = input.restore(filter);
-    if result.is_err() {
-        filter.clear();
+    let mut load = Load {
+        input,
+        filter,
+        header: [0; HEADER_BYTES],
+    };
+    if let Err(fault) = load.run() {
+        return load.refuse(fault);
     }
-    result
+    RawHeader(&load.header).accept(load.filter)
 }
 
-struct Input<R> {
+/// Each step is a call of its own, so that the frames of two are never on the stack together.
+struct Load<'a, R: Read, F> {
+    input: Input<R>,
+    filter: &'a mut F,
+    header: [u8; HEADER_BYTES],
+}
+
+impl<R: Read, F: PartsMut> Load<'_, R, F> {
+    #[inline(always)]
+    fn run(&mut self) -> Result<(), Fault> {
+        self.header()?;
+        match self.table() {
+            Err(Fault::Ended) => Err(Fault::Ended),
+            // Where codes make no sense, damage is the likelier cause, so the checksum speaks first.
+            decoded => self.trailer(decoded),
+        }
+    }
+
+    #[inline(never)]
+    fn header(&mut self) -> Result<(), Fault> {
+        self.input.read(&mut self.header)?;
+        RawHeader::new(&self.header)?.expect(self.filter)
+    }
+
+    #[inline(never)]
+    fn table(&mut self) -> Result<(), Fault> {
+        let (header, kind) = (RawHeader(&self.header), self.filter.layout().kind());
+        let table = self.filter.table_mut();
+        if !header.is_compressed() {
+            return self.input.read(table);
+        }
+        table.fill(0);
+        let (mut decompressor, mut byte) = (Decompressor::new(table.len()), [0]);
+        for _ in overhead(kind)..header.byte_len() {
+            self.input.read(&mut byte)?;
+            decompressor.feed(u8::from_le_bytes(byte), table);
+        }
+        decompressor.finish()
+    }
+
+    /// Reads the registers and the checksum.
+    #[inline(never)]
+    fn trailer(&mut self, decoded: Result<(), Fault>) -> Result<(), Fault> {
+        let mut registers = Registers::EMPTY;
+        let registers = registers.of(self.filter.layout().kind());
+        for index in 0..=registers.len() {
+            let mut word = [0; WORD];
+            self.input.read(&mut word)?;
+            if let Some(register) = registers.get_mut(index) {
+                *register = u32::from_le_bytes(word);
+            }
+        }
+        if self.input.checksum.clone().finalize() != INTACT {
+            return Err(Fault::BadChecksum);
+        }
+        decoded?;
+        let seed = RawHeader(&self.header).seed();
+        Ok(self.filter.adopt(seed, registers)?)
+    }
+
+    #[inline(never)]
+    fn refuse(&mut self, fault: Fault) -> Result<Header, StreamError<R::Error>> {
+        self.filter.clear();
+        if let Some(error) = self.input.error.take() {
+            return Err(StreamError::Io(error));
+        }
+        let start = self.header.get(..self.input.taken).unwrap_or(&self.header);
+        fault.refuse_for(start, self.input.taken, self.filter)
+    }
+}
+
+struct Input<R: Read> {
     reader: R,
+    /// Why the input ended, if the reader failed.
+    error: Option<R::Error>,
     checksum: Checksum,
     taken: usize,
 }
 
-/// A [`StreamError`] in few bytes, for calls deep in the stack.
-enum Fault<E> {
-    Io(E),
-    Ended,
-    BadChecksum,
-    Inconsistent,
-}
-
 impl<R: Read> Input<R> {
     #[inline(always)]
-    fn restore(&mut self, filter: &mut impl PartsMut) -> Result<Header, StreamError<R::Error>> {
-        let mut bytes = [0; HEADER_BYTES];
-        if let Err(Fault::Io(error)) = self.read(&mut bytes) {
-            return Err(StreamError::Io(error));
-        }
-        let header = RawHeader::new(bytes.get(..self.taken).unwrap_or_default())?;
-        header.expect(filter)?;
-        Err(StreamError::Snapshot(match self.load(filter, header) {
-            Ok(()) => return Ok(header.with_layout(filter.layout())),
-            Err(Fault::Io(error)) => return Err(StreamError::Io(error)),
-            Err(Fault::Ended) => Error::TooShort {
-                needed: header.byte_len(),
-                found: self.taken,
-            },
-            Err(Fault::BadChecksum) => Error::BadChecksum,
-            Err(Fault::Inconsistent) => Error::Inconsistent,
-        }))
-    }
-
-    #[inline(never)]
-    fn load(
-        &mut self,
-        filter: &mut impl PartsMut,
-        header: RawHeader<'_>,
-    ) -> Result<(), Fault<R::Error>> {
-        let kind = filter.layout().kind();
-        let mut registers = Registers::EMPTY;
-        let registers = registers.of(kind);
-        let mut word = [0; WORD];
-        for register in &mut *registers {
-            self.read(&mut word)?;
-            *register = u32::from_le_bytes(word);
-        }
-        let well_formed = if header.is_compressed() {
-            self.decompress(header.byte_len() - overhead(kind), filter.table_mut())?
-        } else {
-            self.read(filter.table_mut()).map(|()| true)?
-        };
-        self.read(&mut word)?;
-        // Damage is the likelier cause, so it is named first.
-        if self.checksum.clone().finalize() != INTACT {
-            return Err(Fault::BadChecksum);
-        }
-        if !well_formed || filter.adopt(header.seed(), registers).is_err() {
-            return Err(Fault::Inconsistent);
-        }
+    fn read(&mut self, output: &mut [u8]) -> Result<(), Fault> {
+        self.fill(output)?;
+        add(&mut self.checksum, output);
         Ok(())
-    }
-
-    /// Tells whether the `stored` bytes made a table.
-    #[inline(always)]
-    fn decompress(&mut self, stored: usize, table: &mut [u8]) -> Result<bool, Fault<R::Error>> {
-        table.fill(0);
-        let (mut decompressor, mut byte) = (Decompressor::new(table.len()), [0]);
-        for _ in 0..stored {
-            self.read(&mut byte)?;
-            decompressor.feed(&byte, table);
-        }
-        Ok(decompressor.finish().is_ok())
     }
 
     /// As `read_exact`, which would not tell how far a short stream got.
     #[inline(never)]
-    fn read(&mut self, mut output: &mut [u8]) -> Result<(), Fault<R::Error>> {
+    fn fill(&mut self, mut output: &mut [u8]) -> Result<(), Fault> {
         while !output.is_empty() {
-            let count = self.reader.read(output).map_err(Fault::Io)?;
-            let Some((read @ [_, ..], rest)) = output.split_at_mut_checked(count) else {
+            let count = self.reader.read(output).unwrap_or_else(|error| {
+                self.error = Some(error);
+                0
+            });
+            if count == 0 {
                 return Err(Fault::Ended);
-            };
-            self.checksum.update(read);
+            }
             self.taken += count;
-            output = rest;
+            output = output.get_mut(count..).unwrap_or_default();
         }
         Ok(())
     }

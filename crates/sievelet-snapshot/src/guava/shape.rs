@@ -148,10 +148,33 @@ impl Shape {
                 hash.low.wrapping_add(hash.high.wrapping_mul(probe.into())) & i64::MAX as u64
             }
         };
-        let bit = position.checked_rem(self.bits()).unwrap_or(0);
+        let bit = u64::from(remainder(position / WORD_BITS, self.words)) * WORD_BITS
+            + position % WORD_BITS;
         // Bits count from the low end of a word, which is stored high byte first.
         ((bit / 8) as usize ^ (WORD_BYTES - 1), 1 << (bit % 8))
     }
+}
+
+/// `dividend % divisor`, for a divisor under 2^31.
+#[inline(always)]
+fn remainder(dividend: u64, divisor: u32) -> u32 {
+    if cfg!(target_pointer_width = "64") {
+        return dividend.checked_rem(divisor.into()).unwrap_or(0) as u32;
+    }
+    by_subtraction(dividend, divisor)
+}
+
+/// The compiler's 64-bit division takes 160 bytes of stack on a Cortex-M0.
+#[inline(always)]
+fn by_subtraction(dividend: u64, divisor: u32) -> u32 {
+    let mut rest = 0_u32;
+    for mut half in [(dividend >> 32) as u32, dividend as u32] {
+        for _ in 0..32 {
+            (rest, half) = (rest << 1 | half >> 31, half << 1);
+            rest = rest.checked_sub(divisor).unwrap_or(rest);
+        }
+    }
+    rest
 }
 
 impl fmt::Display for Shape {
@@ -166,5 +189,22 @@ impl fmt::Display for Shape {
             self.bits(),
             self.probes
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn subtraction_gives_the_remainder() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for round in 0..100_000 {
+            let dividend = rng.u64(..) >> (round % 64);
+            for divisor in [(rng.u32(..) >> (1 + round % 31)).max(1), MAX_WORDS] {
+                let expected = dividend % u64::from(divisor);
+                assert_eq!(u64::from(by_subtraction(dividend, divisor)), expected);
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 use super::Stored;
 use super::record::Record;
-use crate::format::{CRC, INTACT};
+use crate::format::{INTACT, checksum_of};
 use crate::{Error, Snapshot};
 
 /// Finds what a store would load, in a dump of its region or of the whole device. It needs neither
@@ -44,7 +44,7 @@ fn records(dump: &[u8]) -> impl Iterator<Item = Record> {
 }
 
 fn is_intact(dump: &[u8], record: &Record) -> bool {
-    record.is_cleared() || CRC.checksum(content(dump, record)) == INTACT
+    record.is_cleared() || checksum_of(content(dump, record)) == INTACT
 }
 
 /// As much of the record's snapshot as the dump has.

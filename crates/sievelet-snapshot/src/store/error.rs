@@ -38,7 +38,7 @@ pub enum Error<E> {
 }
 
 /// An [`Error`] in few bytes, for calls deep in the stack.
-pub(super) enum Fault<E> {
+pub(super) enum Failure<E> {
     Flash(E),
     BadChecksum,
     Inconsistent,
@@ -47,15 +47,16 @@ pub(super) enum Fault<E> {
     Exhausted,
 }
 
-impl<E> Fault<E> {
-    pub(super) fn widen(self) -> Error<E> {
-        match self {
-            Self::Flash(error) => Error::Flash(error),
-            Self::BadChecksum => Error::Snapshot(crate::Error::BadChecksum),
-            Self::Inconsistent => Error::Snapshot(crate::Error::Inconsistent),
-            Self::NoRoom => Error::NoRoom,
-            Self::NotWritten => Error::NotWritten,
-            Self::Exhausted => Error::Exhausted,
+impl<E> From<Failure<E>> for Error<E> {
+    #[inline(always)]
+    fn from(failure: Failure<E>) -> Self {
+        match failure {
+            Failure::Flash(error) => Self::Flash(error),
+            Failure::BadChecksum => Self::Snapshot(crate::Error::BadChecksum),
+            Failure::Inconsistent => Self::Snapshot(crate::Error::Inconsistent),
+            Failure::NoRoom => Self::NoRoom,
+            Failure::NotWritten => Self::NotWritten,
+            Failure::Exhausted => Self::Exhausted,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What a store does with its device, written once for the blocking and the async traits.
 
-use sievelet::raw::{Parts, PartsMut};
+use sievelet::raw::{Inconsistent, Parts, PartsMut};
 
-use crate::Error;
+use crate::fault::Fault;
 use crate::header::RawHeader;
 
 /// Defines `$Store` over `$NorFlash`. The async store passes `async` and `.await`.
@@ -11,16 +11,16 @@ macro_rules! store {
         use core::fmt;
         use core::ops::Range;
 
-        use sievelet::raw::{Parts, PartsMut};
+        use sievelet::raw::{Kind, Parts, PartsMut};
 
-        use super::error::Fault;
+        use super::error::Failure;
         use super::operations::{Loading, expect};
         use super::record::Record;
         use super::region::{Geometry, Region};
         use super::{Aligned, DEFAULT_BUFFER, Error, Stored};
         use crate::encoder::Encoder;
-        use crate::format::{CRC, HEADER_BYTES, INTACT, Registers, WORD, copy};
-        use crate::header::RawHeader;
+        use crate::format::{add, checksum_of, CRC, Checksum, HEADER_BYTES, INTACT, Registers, WORD, copy, word};
+        use crate::header::position;
         use crate::{KeyType, Save};
 
         $(#[$doc])*
@@ -28,7 +28,9 @@ macro_rules! store {
             flash: F,
             region: Region,
             key_type: KeyType,
+            // These two are here to keep them off the stack, and out of futures.
             buffer: Aligned<BUFFER>,
+            registers: Registers,
         }
 
         impl<F: $NorFlash> $Store<F> {
@@ -57,7 +59,8 @@ macro_rules! store {
                 let Some(region) = Region::new(Self::GEOMETRY, region, flash.capacity()) else {
                     return Err(Error::BadRegion);
                 };
-                Ok(Self { flash, region, key_type: KeyType::UNTAGGED, buffer: Aligned([0; BUFFER]) })
+                let (buffer, registers) = (Aligned([0; BUFFER]), Registers::EMPTY);
+                Ok(Self { flash, region, key_type: KeyType::UNTAGGED, buffer, registers })
             }
 
             /// Tags the snapshots that it saves.
@@ -87,12 +90,11 @@ macro_rules! store {
                 &mut self,
                 filter: &(impl Parts + ?Sized),
             ) -> Result<Stored, Error<F::Error>> {
-                let save = Save::new(filter).key_type(self.key_type);
-                let byte_len = save.byte_len() as u32;
+                let byte_len = Save::new(filter).byte_len() as u32;
                 self.require_room(byte_len)?;
-                let record = self.begin(byte_len)$($await)*.map_err(Fault::widen)?;
-                self.write_snapshot(record.address, &save)$($await)*.map_err(Fault::widen)?;
-                self.commit(&record)$($await)*.map_err(Fault::widen)?;
+                let record = self.begin(byte_len)$($await)*?;
+                self.write_snapshot(record.address, filter)$($await)*?;
+                self.commit(&record)$($await)*?;
                 Ok(record.report(false))
             }
 
@@ -103,8 +105,8 @@ macro_rules! store {
             /// As [`save`](Self::save).
             pub $($async)* fn clear(&mut self) -> Result<(), Error<F::Error>> {
                 self.require_room(0)?;
-                let record = self.begin(0)$($await)*.map_err(Fault::widen)?;
-                self.commit(&record)$($await)*.map_err(Fault::widen)
+                let record = self.begin(0)$($await)*?;
+                Ok(self.commit(&record)$($await)*?)
             }
 
             /// Finds the latest intact snapshot. `None` if the region is blank or cleared, or no
@@ -114,8 +116,8 @@ macro_rules! store {
             ///
             /// The device's, or `BadChecksum` if every completed snapshot has been damaged.
             pub $($async)* fn newest(&mut self) -> Result<Option<Stored>, Error<F::Error>> {
-                self.survey()$($await)*.map_err(Fault::widen)?;
-                self.region.stored().map_err(Fault::widen)
+                self.survey()$($await)*?;
+                Ok(self.region.stored()?)
             }
 
             /// Restores the [`newest`](Self::newest) snapshot into `filter`. After a reboot, call a
@@ -130,16 +132,20 @@ macro_rules! store {
                 &mut self,
                 filter: &mut impl PartsMut,
             ) -> Result<Option<Stored>, Error<F::Error>> {
-                self.survey()$($await)*.map_err(Fault::widen)?;
-                let Some(stored) = self.region.stored().map_err(Fault::widen)? else {
+                self.survey()$($await)*?;
+                let Some(stored) = self.region.stored()? else {
                     return Ok(None);
                 };
-                let mut bytes = [0; HEADER_BYTES];
-                let header = bytes.get_mut(..HEADER_BYTES.min(stored.byte_len as usize));
-                let header = header.unwrap_or_default();
-                self.read(stored.address, header)$($await)*.map_err(Fault::widen)?;
-                expect(header, stored.byte_len, filter)?;
-                self.read_filter(stored.address, &bytes, filter)$($await)*.map_err(Fault::widen)?;
+                let length = stored.byte_len.min(HEADER_BYTES as u32);
+                let header = self.read_piece(stored.address, length)$($await)*?;
+                if let Err(fault) = expect(header, stored.byte_len, filter) {
+                    return fault.refuse_for(header, header.len(), filter);
+                }
+                let seed = word(header, position::SEED);
+                let mut checksum = CRC.digest();
+                add(&mut checksum, header);
+                let table = stored.address + HEADER_BYTES as u32;
+                self.read_filter(table, seed, checksum, filter)$($await)*?;
                 Ok(Some(stored))
             }
 
@@ -154,14 +160,14 @@ macro_rules! store {
 
             /// Finds a place for the next record, and erases it.
             #[inline(always)]
-            $($async)* fn begin(&mut self, byte_len: u32) -> Result<Record, Fault<F::Error>> {
+            $($async)* fn begin(&mut self, byte_len: u32) -> Result<Record, Failure<F::Error>> {
                 if !self.region.surveyed {
                     self.survey()$($await)*?;
                 }
-                let sequence = self.region.sequence.checked_add(1).ok_or(Fault::Exhausted)?;
-                let (label, end) = self.claim(byte_len).ok_or(Fault::NoRoom)?;
+                let sequence = self.region.sequence.checked_add(1).ok_or(Failure::Exhausted)?;
+                let (label, end) = self.claim(byte_len).ok_or(Failure::NoRoom)?;
                 if label < end {
-                    self.flash.erase(label, end)$($await)*.map_err(Fault::Flash)?;
+                    self.flash.erase(label, end)$($await)*.map_err(Failure::Flash)?;
                 }
                 Ok(Record { sequence, address: label + Self::GEOMETRY.label, byte_len })
             }
@@ -175,9 +181,10 @@ macro_rules! store {
             $($async)* fn write_snapshot(
                 &mut self,
                 mut address: u32,
-                save: &Save<'_, impl Parts + ?Sized>,
-            ) -> Result<(), Fault<F::Error>> {
-                let mut encoder = Encoder::new(save);
+                filter: &(impl Parts + ?Sized),
+            ) -> Result<(), Failure<F::Error>> {
+                let save = Save::new(filter).key_type(self.key_type);
+                let mut encoder = Encoder::new(&save);
                 while let count @ 1.. = encoder.fill(self.blank_piece()) {
                     let bytes = (count as u32).next_multiple_of(Self::GEOMETRY.word);
                     self.write_and_check(address, bytes)$($await)*?;
@@ -187,7 +194,7 @@ macro_rules! store {
             }
 
             #[inline(never)]
-            $($async)* fn commit(&mut self, record: &Record) -> Result<(), Fault<F::Error>> {
+            $($async)* fn commit(&mut self, record: &Record) -> Result<(), Failure<F::Error>> {
                 let label = Self::GEOMETRY.label;
                 record.encode(label, self.blank_piece());
                 self.write_and_check(record.address - label, label)$($await)*?;
@@ -201,20 +208,20 @@ macro_rules! store {
                 &mut self,
                 address: u32,
                 count: u32,
-            ) -> Result<(), Fault<F::Error>> {
+            ) -> Result<(), Failure<F::Error>> {
                 let bytes = self.buffer.0.get_mut(..count as usize).unwrap_or_default();
-                let written = CRC.checksum(bytes);
-                self.flash.write(address, bytes)$($await)*.map_err(Fault::Flash)?;
-                self.flash.read(address, bytes)$($await)*.map_err(Fault::Flash)?;
-                if CRC.checksum(bytes) != written {
-                    return Err(Fault::NotWritten);
+                let written = checksum_of(bytes);
+                self.flash.write(address, bytes)$($await)*.map_err(Failure::Flash)?;
+                self.flash.read(address, bytes)$($await)*.map_err(Failure::Flash)?;
+                if checksum_of(bytes) != written {
+                    return Err(Failure::NotWritten);
                 }
                 Ok(())
             }
 
             /// Finds the latest record that is intact.
             #[inline(always)]
-            $($async)* fn survey(&mut self) -> Result<(), Fault<F::Error>> {
+            $($async)* fn survey(&mut self) -> Result<(), Failure<F::Error>> {
                 self.region.forget();
                 loop {
                     self.find_older()$($await)*?;
@@ -227,13 +234,13 @@ macro_rules! store {
 
             /// Replaces the region's `newest` with the latest record before it, if it has one.
             #[inline(never)]
-            $($async)* fn find_older(&mut self) -> Result<(), Fault<F::Error>> {
+            $($async)* fn find_older(&mut self) -> Result<(), Failure<F::Error>> {
                 let rejected = self.region.newest.take();
                 let mut address = self.region.start;
                 while self.region.end - address >= Self::GEOMETRY.label {
                     let label = self.buffer.0.get_mut(..Self::GEOMETRY.label as usize);
                     let label = label.unwrap_or_default();
-                    self.flash.read(address, label)$($await)*.map_err(Fault::Flash)?;
+                    self.flash.read(address, label)$($await)*.map_err(Failure::Flash)?;
                     let found = self.region.record_at(Self::GEOMETRY, address, label);
                     if let Some(record) = &found {
                         self.region.consider(record, rejected.as_ref());
@@ -245,7 +252,7 @@ macro_rules! store {
 
             /// True also if there is nothing to check.
             #[inline(never)]
-            $($async)* fn newest_is_intact(&mut self) -> Result<bool, Fault<F::Error>> {
+            $($async)* fn newest_is_intact(&mut self) -> Result<bool, Failure<F::Error>> {
                 let Some(Record { mut address, byte_len: mut left @ 1.., .. }) = self.region.newest
                 else {
                     return Ok(true);
@@ -253,45 +260,55 @@ macro_rules! store {
                 let mut checksum = CRC.digest();
                 while left > 0 {
                     let piece = self.read_piece(address, left)$($await)*?;
-                    checksum.update(piece);
+                    add(&mut checksum, piece);
                     (address, left) = (address + piece.len() as u32, left - piece.len() as u32);
                 }
                 Ok(checksum.finalize() == INTACT)
             }
 
-            /// Reads what follows a `header` that describes `filter`.
-            #[inline(never)]
+            /// Reads what follows a header that describes `filter`.
+            #[inline(always)]
             $($async)* fn read_filter(
                 &mut self,
-                mut address: u32,
-                header: &[u8; HEADER_BYTES],
+                table: u32,
+                seed: u32,
+                mut checksum: Checksum,
                 filter: &mut impl PartsMut,
-            ) -> Result<(), Fault<F::Error>> {
-                let mut checksum = CRC.digest();
-                checksum.update(header);
-                address += HEADER_BYTES as u32;
-                let mut registers = Registers::EMPTY;
-                let registers = registers.of(filter.layout().kind());
-                let mut word = [0; WORD];
-                for register in &mut *registers {
-                    self.read(address, &mut word)$($await)*?;
-                    checksum.update(&word);
-                    (*register, address) = (u32::from_le_bytes(word), address + WORD as u32);
-                }
-                filter.check(registers).map_err(|_| Fault::Inconsistent)?;
+            ) -> Result<(), Failure<F::Error>> {
+                let (kind, trailer) = (filter.layout().kind(), table + filter.table().len() as u32);
+                let stored_checksum = self.read_trailer(trailer, kind)$($await)*?;
+                filter.check(self.registers.of(kind)).map_err(|_| Failure::Inconsistent)?;
 
                 let loading = Loading(filter);
-                let table = loading.0.table_mut();
-                self.read(address, table)$($await)*?;
-                self.read(address + table.len() as u32, &mut word)$($await)*?;
-                checksum.update(table);
-                checksum.update(&word);
-                if checksum.finalize() != INTACT {
-                    return Err(Fault::BadChecksum);
+                self.read(table, loading.0.table_mut())$($await)*?;
+                // The survey read these bytes well, but a bus can garble a second reading.
+                add(&mut checksum, loading.0.table());
+                for register in self.registers.of(kind) {
+                    add(&mut checksum, &register.to_le_bytes());
                 }
-                let adopted = loading.0.adopt(RawHeader(header).seed(), registers);
-                core::mem::forget(loading);
-                adopted.map_err(|_| Fault::Inconsistent)
+                if checksum.finalize() != stored_checksum {
+                    return Err(Failure::BadChecksum);
+                }
+                loading.finish(seed, self.registers.of(kind)).map_err(|_| Failure::Inconsistent)
+            }
+
+            /// Reads the registers, and returns the checksum that follows them.
+            #[inline(never)]
+            $($async)* fn read_trailer(
+                &mut self,
+                address: u32,
+                kind: Kind,
+            ) -> Result<u32, Failure<F::Error>> {
+                let mut index = 0;
+                loop {
+                    let bytes = self.read_piece(address + (index * WORD) as u32, WORD as u32);
+                    let value = word(bytes$($await)*?, 0);
+                    match self.registers.of(kind).get_mut(index) {
+                        Some(register) => *register = value,
+                        None => return Ok(value),
+                    }
+                    index += 1;
+                }
             }
 
             /// Reads any bytes, whatever the device's read size.
@@ -300,7 +317,7 @@ macro_rules! store {
                 &mut self,
                 mut address: u32,
                 mut output: &mut [u8],
-            ) -> Result<(), Fault<F::Error>> {
+            ) -> Result<(), Failure<F::Error>> {
                 while !output.is_empty() {
                     let piece = self.read_piece(address, output.len() as u32)$($await)*?;
                     let count = copy(piece, output);
@@ -310,18 +327,18 @@ macro_rules! store {
                 Ok(())
             }
 
-            /// From one to `wanted` bytes at `address`.
+            /// From one to `wanted` bytes at `address`. A header and a register come whole.
             #[inline(always)]
             $($async)* fn read_piece(
                 &mut self,
                 address: u32,
                 wanted: u32,
-            ) -> Result<&[u8], Fault<F::Error>> {
+            ) -> Result<&[u8], Failure<F::Error>> {
                 let skipped = address % Self::GEOMETRY.word;
                 let end = Self::GEOMETRY.piece.min(skipped + wanted);
                 let words = ..end.next_multiple_of(Self::GEOMETRY.word) as usize;
                 let words = self.buffer.0.get_mut(words).unwrap_or_default();
-                self.flash.read(address - skipped, words)$($await)*.map_err(Fault::Flash)?;
+                self.flash.read(address - skipped, words)$($await)*.map_err(Failure::Flash)?;
                 Ok(words.get(skipped as usize..end as usize).unwrap_or_default())
             }
 
@@ -344,18 +361,25 @@ pub(super) use store;
 
 /// Checks that a stored header describes `filter`, and the `byte_len` bytes that its label does.
 #[inline(always)]
-pub(super) fn expect(header: &[u8], byte_len: u32, filter: &impl Parts) -> Result<(), Error> {
+pub(super) fn expect(header: &[u8], byte_len: u32, filter: &impl Parts) -> Result<(), Fault> {
     let header = RawHeader::new(header)?;
     header.expect(filter)?;
     // A store never compresses.
     if header.is_compressed() || header.byte_len() != byte_len as usize {
-        return Err(Error::Inconsistent);
+        return Err(Fault::Inconsistent);
     }
     Ok(())
 }
 
 /// A filter whose table is being overwritten. An error or a dropped future leaves it empty.
 pub(super) struct Loading<'a, F: PartsMut>(pub(super) &'a mut F);
+
+impl<F: PartsMut> Loading<'_, F> {
+    #[inline(never)]
+    pub(super) fn finish(self, seed: u32, registers: &[u32]) -> Result<(), Inconsistent> {
+        core::mem::ManuallyDrop::new(self).0.adopt(seed, registers)
+    }
+}
 
 impl<F: PartsMut> Drop for Loading<'_, F> {
     fn drop(&mut self) {

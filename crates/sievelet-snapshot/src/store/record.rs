@@ -1,6 +1,6 @@
 //! The label in front of each stored snapshot. Writing it is what completes a save.
 
-use crate::format::{CRC, INTACT, WORD, copy, word};
+use crate::format::{INTACT, WORD, checksum_of, copy, word};
 
 pub(super) const LABEL_BYTES: usize = 4 * WORD;
 const MAGIC: u16 = u16::from_le_bytes(*b"SR");
@@ -42,10 +42,11 @@ pub(super) struct Record {
 
 impl Record {
     /// The record whose label is at `address` and starts `bytes`, if that is a label.
+    #[inline(always)]
     pub(super) fn decode(bytes: &[u8], address: u32) -> Option<Self> {
         let label = bytes.get(..LABEL_BYTES)?;
         let (magic, gap) = (word(label, 0) as u16, word(label, 0) >> 16);
-        if magic != MAGIC || (gap as usize) < LABEL_BYTES || CRC.checksum(label) != INTACT {
+        if magic != MAGIC || (gap as usize) < LABEL_BYTES || checksum_of(label) != INTACT {
             return None;
         }
         Some(Self {
@@ -66,7 +67,7 @@ impl Record {
         ]
         .map(u32::to_le_bytes);
         let [fields @ .., checksum] = &mut words;
-        *checksum = CRC.checksum(fields.as_flattened()).to_le_bytes();
+        *checksum = checksum_of(fields.as_flattened()).to_le_bytes();
         copy(words.as_flattened(), bytes);
     }
 

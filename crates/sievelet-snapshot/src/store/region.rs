@@ -6,8 +6,9 @@
 
 use core::ops::Range;
 
-use super::error::Fault;
+use super::error::Failure;
 use super::record::{LABEL_BYTES, Record, Stored};
+use crate::format::{HEADER_BYTES, WORD};
 
 /// Pages are made up to this size, so that a byte-erasable device is not searched byte by byte.
 const MIN_PAGE: usize = 32;
@@ -32,16 +33,19 @@ impl Geometry {
         let word = common_multiple(read, write);
         let boundary = common_multiple(word, erase);
         let label = LABEL_BYTES.next_multiple_of(word);
+        let piece = buffer - buffer % word;
+        // A register must come in one read, which it does unless a word's end can split it.
+        let split = if word.is_multiple_of(WORD) { 0 } else { word };
         assert!(
-            label <= buffer && label <= u16::MAX as usize,
-            "the store's buffer must hold 16 bytes and one write: see `with_buffer`"
+            piece >= HEADER_BYTES && piece >= split + WORD && label <= u16::MAX as usize,
+            "the store's buffer must hold at least 28 bytes in whole writes: see `with_buffer`"
         );
         Self {
             word: word as u32,
             boundary: boundary as u32,
             page: MIN_PAGE.next_multiple_of(boundary) as u32,
             label: label as u32,
-            piece: (buffer - buffer % word) as u32,
+            piece: piece as u32,
         }
     }
 
@@ -195,14 +199,14 @@ impl Region {
 
     /// The snapshot that a survey found.
     #[inline(always)]
-    pub(super) fn stored<E>(&self) -> Result<Option<Stored>, Fault<E>> {
+    pub(super) fn stored<E>(&self) -> Result<Option<Stored>, Failure<E>> {
         match self.newest {
             None if self.sequence == 0 => Ok(None),
             Some(record) if !record.is_cleared() => {
                 Ok(Some(record.report(record.sequence < self.sequence)))
             }
             Some(record) if record.sequence == self.sequence => Ok(None),
-            _ => Err(Fault::BadChecksum),
+            _ => Err(Failure::BadChecksum),
         }
     }
 

@@ -92,10 +92,10 @@ fn noise_under_a_good_checksum<F: Specimen>() {
     for good in samples::<F>() {
         for round in 0..600 {
             let mut bytes = good.clone();
-            let table = HEADER_BYTES + 4 * before.layout().kind().registers();
+            let table = HEADER_BYTES..good.len() - 4 * (before.layout().kind().registers() + 1);
             match round % 10 {
-                0 => rng.fill(&mut bytes[table..]),
-                1 => bytes[table..].fill(rng.choice([0, 1, 0x80, 0xFF]).unwrap()),
+                0 => rng.fill(&mut bytes[table]),
+                1 => bytes[table].fill(rng.choice([0, 1, 0x80, 0xFF]).unwrap()),
                 _ => bytes[rng.usize(HEADER_BYTES..good.len())] = rng.u8(..),
             }
             reseal(&mut bytes);
@@ -201,16 +201,16 @@ fn a_header_that_claims_a_gigabyte_is_refused_at_once() {
 
 #[test]
 fn impossible_registers_are_refused() {
-    let register = |bytes: &[u8], index: usize, value: u32| {
-        edited(bytes, HEADER_BYTES + 4 * index, &value.to_le_bytes())
-    };
-    let bytes = plain(&Dedup::used(1, 100));
-    for (index, value) in IMPOSSIBLE_IN_A_RING {
-        assert_refused::<Dedup>(&register(&bytes, index, value), Error::Inconsistent);
+    fn register<F: Specimen>(index: usize, value: u32) -> Vec<u8> {
+        let filter = F::used(1, 100);
+        let offset = HEADER_BYTES + filter.table().len() + 4 * index;
+        edited(&plain(&filter), offset, &value.to_le_bytes())
     }
-    let bytes = plain(&TimedDedup::used(1, 100));
+    for (index, value) in IMPOSSIBLE_IN_A_RING {
+        assert_refused::<Dedup>(&register::<Dedup>(index, value), Error::Inconsistent);
+    }
     for (index, value) in IMPOSSIBLE_IN_A_RING.into_iter().chain(IMPOSSIBLE_WITH_TIME) {
-        assert_refused::<TimedDedup>(&register(&bytes, index, value), Error::Inconsistent);
+        assert_refused::<TimedDedup>(&register::<TimedDedup>(index, value), Error::Inconsistent);
     }
 }
 

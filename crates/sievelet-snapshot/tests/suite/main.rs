@@ -3,6 +3,7 @@
 mod bad_input;
 mod compression;
 mod field;
+mod golden;
 mod guava;
 mod power_cuts;
 mod round_trip;

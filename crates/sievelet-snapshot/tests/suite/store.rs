@@ -157,7 +157,7 @@ fn another_filter_is_named() {
 #[test]
 fn intact_but_unusable_content_leaves_the_filter_untouched() {
     let good = plain(&Dedup::used(1, 9));
-    let live = 28 + 2 * 4;
+    let live = good.len() - 3 * 4;
     for (bytes, expected) in [
         (edited(&good, live, &[61]), snapshot::Error::Inconsistent),
         (edited(&good, 4, &[2]), snapshot::Error::NewerVersion(2)),
@@ -324,7 +324,7 @@ fn other_buffers_serve_other_write_sizes() {
         }
     }
     check::<Nor<1, 256, 1_024>, 256>();
-    check::<Nor<1, 1, 1_024>, 16>();
+    check::<Nor<1, 1, 1_024>, 28>();
     check::<Nor<4, 6, 96>, 50>();
 }
 

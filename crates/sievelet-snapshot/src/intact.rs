@@ -1,0 +1,113 @@
+//! The steps of reading a snapshot that lies in memory.
+//!
+//! Each is a call of its own, so that the frames of two are never on the stack together.
+
+use sievelet::raw::{Kind, Layout, PartsMut};
+
+use crate::compression::Decompressor;
+use crate::fault::Fault;
+use crate::format::{HEADER_BYTES, INTACT, Registers, checksum_of, copy, trailer_bytes};
+use crate::header::RawHeader;
+
+/// Checks the snapshot at the start of `bytes`, and loads it.
+#[inline(always)]
+pub(crate) fn load<'a>(
+    filter: &mut impl PartsMut,
+    bytes: &'a [u8],
+) -> Result<RawHeader<'a>, Fault> {
+    let intact = Intact::new(bytes)?;
+    intact.load(filter)?;
+    Ok(intact.header())
+}
+
+/// Exactly the bytes of a snapshot whose checksum is right.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Intact<'a> {
+    pub(crate) bytes: &'a [u8],
+}
+
+impl<'a> Intact<'a> {
+    #[inline(never)]
+    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Fault> {
+        let byte_len = RawHeader::new(bytes)?.byte_len();
+        let bytes = bytes.get(..byte_len).ok_or(Fault::Ended)?;
+        if byte_len < HEADER_BYTES || checksum_of(bytes) != INTACT {
+            return Err(Fault::BadChecksum);
+        }
+        Ok(Self { bytes })
+    }
+
+    #[inline(always)]
+    pub(crate) fn header(self) -> RawHeader<'a> {
+        RawHeader(self.bytes.first_chunk().unwrap_or(&[0; HEADER_BYTES]))
+    }
+
+    /// The table as it is stored.
+    #[inline(always)]
+    pub(crate) fn table(self, kind: Kind) -> &'a [u8] {
+        self.bytes
+            .get(HEADER_BYTES..self.table_end(kind))
+            .unwrap_or_default()
+    }
+
+    /// Checks that a filter of the header's own `layout` could load it.
+    #[inline(always)]
+    pub(crate) fn check(self, layout: &Layout) -> Result<(), Fault> {
+        let (kind, table_bytes) = (layout.kind(), table_bytes(layout));
+        self.header().check_length(kind, table_bytes)?;
+        if self.header().is_compressed() {
+            decompress(self.table(kind), table_bytes, &mut [])?;
+        }
+        Ok(self.with_registers(kind, |registers| layout.check(registers))?)
+    }
+
+    /// Changes the filter only once nothing can fail.
+    #[inline(always)]
+    pub(crate) fn load(self, filter: &mut impl PartsMut) -> Result<(), Fault> {
+        self.header().expect(filter)?;
+        let kind = filter.layout().kind();
+        self.with_registers(kind, |registers| filter.check(registers))?;
+        self.load_table(kind, filter.table_mut())?;
+        Ok(self.with_registers(kind, |registers| {
+            filter.adopt(self.header().seed(), registers)
+        })?)
+    }
+
+    #[inline(never)]
+    fn load_table(self, kind: Kind, table: &mut [u8]) -> Result<(), Fault> {
+        let stored = self.table(kind);
+        if !self.header().is_compressed() {
+            copy(stored, table);
+            return Ok(());
+        }
+        decompress(stored, table.len(), &mut [])?;
+        table.fill(0);
+        decompress(stored, table.len(), table)
+    }
+
+    #[inline(never)]
+    fn with_registers<T>(self, kind: Kind, call: impl FnOnce(&[u32]) -> T) -> T {
+        let trailer = self.bytes.get(self.table_end(kind)..).unwrap_or_default();
+        let mut registers = Registers::EMPTY;
+        call(registers.decode(kind, trailer))
+    }
+
+    #[inline(always)]
+    fn table_end(self, kind: Kind) -> usize {
+        self.bytes.len().saturating_sub(trailer_bytes(kind))
+    }
+}
+
+#[inline(never)]
+fn table_bytes(layout: &Layout) -> usize {
+    layout.table_bytes()
+}
+
+#[inline(never)]
+fn decompress(stored: &[u8], table_bytes: usize, table: &mut [u8]) -> Result<(), Fault> {
+    let mut decompressor = Decompressor::new(table_bytes);
+    for &byte in stored {
+        decompressor.feed(byte, table);
+    }
+    decompressor.finish()
+}

@@ -1,0 +1,38 @@
+//! Snapshots of version 1, which must open for ever. Never change these files: add a version.
+
+use std::fs;
+
+use sievelet_snapshot::{Save, restore};
+
+use crate::support::specimen::Specimen;
+use crate::support::{in_tests, recipe, to_vec};
+
+pub fn golden(name: &str) -> Vec<u8> {
+    fs::read(in_tests(&format!("golden/v1/{name}.sieve"))).unwrap()
+}
+
+/// The file must hold the last `held` keys, and be what the recipe makes today.
+fn check<F: Specimen>(name: &str, fill: fn(&mut F), held: u32) {
+    let (mut made, mut restored) = (F::default(), F::default());
+    fill(&mut made);
+    let bytes = to_vec(Save::new(&made).key_type(recipe::KEY_TYPE));
+    let header = restore(&mut restored, &golden(name)).unwrap();
+    assert_eq!(
+        (header.seed(), header.key_type()),
+        (recipe::SEED, recipe::KEY_TYPE)
+    );
+    assert!(
+        (recipe::KEYS - held..recipe::KEYS).all(|index| restored.contains(&recipe::key(index)))
+    );
+    assert_eq!(bytes, golden(name));
+}
+
+#[test]
+fn each_kind_opens_and_is_written_alike() {
+    check("bloom", recipe::fill_bloom, recipe::KEYS);
+    check("blocked_bloom", recipe::fill_blocked_bloom, recipe::KEYS);
+    check("counting_bloom", recipe::fill_counting_bloom, recipe::KEYS);
+    check("cuckoo", recipe::fill_cuckoo, recipe::KEYS);
+    check("dedup", recipe::fill_dedup, 60);
+    check("timed_dedup", recipe::fill_timed_dedup, 41);
+}
