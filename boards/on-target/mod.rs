@@ -15,7 +15,7 @@ mod tests {
 
     use super::golden;
     use super::model::{self, HORIZON, KEYS, WINDOW};
-    use super::snapshots;
+    use super::snapshots::{self, check_golden};
 
     #[test]
     fn golden_hashes() {
@@ -67,6 +67,22 @@ mod tests {
     fn timed_dedup() {
         let mut filter = <TimedDedup![last: WINDOW, rate: 1e-7, within: HORIZON]>::new();
         model::window(Some(HORIZON), |key, now| filter.observe(&key, now));
+    }
+
+    #[test]
+    fn golden_snapshots() {
+        // Each in a function of its own, so that only one pair of filters is on the stack at a time.
+        let checks: [fn(); 6] = [
+            || check_golden!(Bloom, fill_bloom, "bloom.sieve"),
+            || check_golden!(BlockedBloom, fill_blocked_bloom, "blocked_bloom.sieve"),
+            || check_golden!(CountingBloom, fill_counting_bloom, "counting_bloom.sieve"),
+            || check_golden!(Cuckoo, fill_cuckoo, "cuckoo.sieve"),
+            || check_golden!(Dedup, fill_dedup, "dedup.sieve"),
+            || check_golden!(TimedDedup, fill_timed_dedup, "timed_dedup.sieve"),
+        ];
+        core::hint::black_box(checks)
+            .iter()
+            .for_each(|check| check());
     }
 
     #[test]

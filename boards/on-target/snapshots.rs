@@ -4,6 +4,29 @@ use sievelet_snapshot::guava;
 
 use super::recipe::{KEYS, key};
 
+/// Checks a filter against its golden snapshot, in both directions.
+macro_rules! check_golden {
+    ($Filter:ident, $fill:ident, $file:literal) => {{
+        use sievelet_snapshot::{FixedSize, Save, restore};
+
+        use $crate::suite::recipe;
+
+        const GOLDEN: &[u8] = include_bytes!(concat!(
+            "../../crates/sievelet-snapshot/tests/golden/v1/",
+            $file
+        ));
+        let (made, read) = (&mut recipe::$Filter::new(), &mut recipe::$Filter::new());
+        recipe::$fill(made);
+        defmt::unwrap!(restore(read, GOLDEN));
+        defmt::assert!(read == made);
+
+        let buffer = &mut [0; recipe::$Filter::SNAPSHOT_BYTES];
+        let save = Save::new(made).key_type(recipe::KEY_TYPE);
+        defmt::assert_eq!(defmt::unwrap!(save.to_slice(buffer)), GOLDEN);
+    }};
+}
+pub(super) use check_golden;
+
 /// Java's Guava wrote this, from the recipe's keys. It stays in flash.
 static FROM_GUAVA: &[u8] =
     include_bytes!("../../crates/sievelet-snapshot/tests/golden/guava/longs.bin");
