@@ -10,7 +10,7 @@ struct Packet {
 }
 
 impl Key for Packet {
-    fn write(&self, sink: &mut impl Sink) {
+    fn write_key(&self, sink: &mut impl Sink) {
         // Not `hops`: each relay changes it, so every copy would look new.
         sink.field(&self.source).field(&self.sequence);
     }

@@ -127,6 +127,7 @@ macro_rules! filter_basics {
                 }
 
                 /// Gives the buffer back.
+                #[must_use]
                 pub fn into_buffer(self) -> B {
                     self.storage.bytes
                 }
@@ -135,16 +136,19 @@ macro_rules! filter_basics {
             impl<S: Storage<$Shape>> $Filter<S> {
                 /// How the filter is sized.
                 #[inline(always)]
+                #[must_use]
                 pub fn shape(&self) -> &$Shape {
                     self.storage.lend().0
                 }
 
                 /// The seed of the hash.
+                #[must_use]
                 pub fn seed(&self) -> u32 {
                     self.seed.get()
                 }
 
                 /// The number of keys that the filter was sized for.
+                #[must_use]
                 pub fn capacity(&self) -> usize {
                     self.shape().capacity()
                 }
@@ -204,6 +208,7 @@ macro_rules! filter_basics {
             impl<S> $crate::sealed::Sealed for $Filter<S> {}
 
             impl<S: Storage<$Shape>> raw::Parts for $Filter<S> {
+                #[inline(always)]
                 fn layout(&self) -> raw::Layout {
                     raw::Layout::trusted(raw::Kind::$Filter, self.shape().parameters())
                 }
@@ -226,36 +231,22 @@ macro_rules! filter_basics {
                     self.table_mut()
                 }
 
+                fn clear(&mut self) {
+                    self.clear();
+                }
+
+                #[inline(always)]
                 fn check(&self, registers: &[u32]) -> Result<(), raw::Inconsistent> {
                     <$State>::check(self.shape(), registers)
                 }
 
+                #[inline(always)]
                 fn adopt(&mut self, seed: u32, registers: &[u32]) -> Result<(), raw::Inconsistent> {
                     self.check(registers).inspect_err(|_| self.clear())?;
                     let (shape, table) = self.storage.lend();
                     self.state.load(shape, registers, table);
                     self.seed = Seed::new(seed);
                     Ok(())
-                }
-            }
-
-            impl<S: StorageMut<$Shape>> $crate::Filter for $Filter<S> {
-                #[inline]
-                fn insert<K: $crate::Key + ?Sized>(&mut self, key: &K) -> Result<(), $crate::Full> {
-                    self.store(key)
-                }
-
-                #[inline]
-                fn contains<K: $crate::Key + ?Sized>(&self, key: &K) -> bool {
-                    self.holds(key)
-                }
-
-                fn clear(&mut self) {
-                    self.clear();
-                }
-
-                fn reset(&mut self, seed: u32) {
-                    self.reset(seed);
                 }
             }
 
@@ -285,6 +276,8 @@ pub(crate) use filter_basics;
 /// What the filters whose whole state is their table have besides.
 macro_rules! set_basics {
     ($Filter:ident, $Shape:ty) => {
+        $crate::filter::impl_filter!($Filter, $Shape);
+
         impl<B: AsRef<[u8]>> $Filter<$crate::Buffer<$Shape, B>> {
             /// A filter over a table that [`as_bytes`](Self::as_bytes) gave, where it lies: in
             /// flash, say. Nothing checks that the shape and seed are the table's own, and with
@@ -311,6 +304,7 @@ macro_rules! set_basics {
 
         impl<S: $crate::Storage<$Shape>> $Filter<S> {
             /// The table, which is the same on every machine.
+            #[must_use]
             pub fn as_bytes(&self) -> &[u8] {
                 self.table()
             }

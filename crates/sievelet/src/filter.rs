@@ -3,8 +3,8 @@ use crate::{Full, Key};
 
 /// What every writable filter can do, for code that takes any of them. Sealed.
 ///
-/// A window filter holds a key only while it is recent. Through this trait a
-/// [`TimedDedup`](struct@crate::TimedDedup) works at the time that it was last told.
+/// A window filter holds a key only while it is recent. A [`TimedDedup`](struct@crate::TimedDedup)
+/// needs the time, and is a `Filter` through [`at`](crate::TimedDedup::at).
 ///
 /// ```
 /// use sievelet::{Bloom, Cuckoo, Filter, Full};
@@ -43,6 +43,35 @@ pub trait Filter: Sealed {
     ///
     /// [`Full`] at the first key that finds no room. Those before it are stored.
     fn try_extend<K: Key>(&mut self, keys: impl IntoIterator<Item = K>) -> Result<(), Full> {
-        keys.into_iter().try_for_each(|key| self.insert(&key))
+        for key in keys {
+            self.insert(&key)?;
+        }
+        Ok(())
     }
 }
+
+/// For a filter with the private methods `store` and `holds`.
+macro_rules! impl_filter {
+    ($Filter:ident, $Shape:ty) => {
+        impl<S: $crate::StorageMut<$Shape>> $crate::Filter for $Filter<S> {
+            #[inline]
+            fn insert<K: $crate::Key + ?Sized>(&mut self, key: &K) -> Result<(), $crate::Full> {
+                self.store(key)
+            }
+
+            #[inline]
+            fn contains<K: $crate::Key + ?Sized>(&self, key: &K) -> bool {
+                self.holds(key)
+            }
+
+            fn clear(&mut self) {
+                self.clear();
+            }
+
+            fn reset(&mut self, seed: u32) {
+                self.reset(seed);
+            }
+        }
+    };
+}
+pub(crate) use impl_filter;

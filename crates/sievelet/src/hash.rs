@@ -74,8 +74,8 @@ impl Digest {
 /// use sievelet::{Hasher, Key};
 ///
 /// let (mut number, mut bytes) = (Hasher::new(7), Hasher::new(7));
-/// 0x0403_0201_u32.write(&mut number);
-/// [1_u8, 2, 3, 4].write(&mut bytes);
+/// 0x0403_0201_u32.write_key(&mut number);
+/// [1_u8, 2, 3, 4].write_key(&mut bytes);
 /// assert_eq!(number.finish32(), bytes.finish32());
 /// ```
 #[derive(Clone, Debug, Default)]

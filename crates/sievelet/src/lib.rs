@@ -40,6 +40,9 @@
 //! # Ok::<(), sievelet::ShapeError>(())
 //! ```
 //!
+//! A macro takes constants, but not generic parameters: generic code takes a [`Filter`], or a
+//! filter over any [`StorageMut`].
+//!
 //! `Clone`, `Default` and `Deserialize` return a whole filter by value, through the stack.
 //! Everything else works in place.
 //!
@@ -54,6 +57,9 @@
     not(test),
     warn(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used)
 )]
+
+#[cfg(target_pointer_width = "16")]
+compile_error!("sievelet needs a `usize` of at least 32 bits");
 
 pub mod blocked_bloom;
 pub mod bloom;
@@ -83,8 +89,6 @@ pub use error::{Full, Incompatible, ShapeError};
 pub use filter::Filter;
 pub use hash::Hasher;
 pub use key::{Hashed, Key, Prehashed, Sink};
-#[doc(hidden)]
-pub use macros::__count;
 pub use storage::{Buffer, Inline, Storage, StorageMut};
 pub use timed_dedup::TimedDedup;
 

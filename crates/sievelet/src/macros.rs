@@ -1,13 +1,17 @@
 //! The macros that size a filter at compile time. Each only names a type.
 
-/// Lets a macro take any integer type. What does not fit stays out of range, and is refused.
-#[must_use]
-pub const fn __count(value: i128) -> u32 {
-    match value {
-        ..0 => 0,
-        0..=0xFFFF_FFFF => value as u32,
-        _ => u32::MAX,
-    }
+/// Lets a macro take a number of any type. One that does not fit stays out of range, and is refused.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __count {
+    ($count:expr) => {{
+        let count = $count as f64;
+        ::core::assert!(
+            count % 1.0 == 0.0,
+            "keys, bytes and ticks must be whole numbers"
+        );
+        count as u32
+    }};
 }
 
 #[doc(hidden)]
@@ -36,14 +40,14 @@ macro_rules! __inline {
 macro_rules! __set {
     ($module:ident, keys: $keys:expr, rate: $rate:expr $(,)?) => {
         $crate::__inline!($crate::$module::Shape::with_rate(
-            $crate::__count($keys as i128),
+            $crate::__count!($keys),
             $rate
         ))
     };
     ($module:ident, bytes: $bytes:expr, keys: $keys:expr $(,)?) => {
-        $crate::__inline!($crate::$module::Shape::with_bytes(
-            $crate::__count($bytes as i128),
-            $crate::__count($keys as i128),
+        $crate::__inline!($crate::$module::Shape::with_budget(
+            $crate::__count!($keys),
+            $crate::__count!($bytes),
         ))
     };
     ($module:ident, $($other:tt)*) => {
@@ -100,14 +104,14 @@ macro_rules! CountingBloom {
 }
 
 /// The type of a [`Cuckoo`](struct@crate::Cuckoo) filter, from keys and a rate, a fingerprint width
-/// or a byte budget. `bucket` and `relocations` may follow: see [`Tuning`](crate::cuckoo::Tuning).
+/// or a byte budget. `bucket_size` and `relocations` may follow: see [`Tuning`](crate::cuckoo::Tuning).
 ///
 /// ```
 /// use sievelet::Cuckoo;
 ///
 /// type Peers = Cuckoo![keys: 1_000, rate: 0.001];
 /// type Small = Cuckoo![bytes: 512, keys: 200];
-/// type Prompt = Cuckoo![keys: 1_000, fingerprint: 16, bucket: 8, relocations: 32];
+/// type Prompt = Cuckoo![keys: 1_000, fingerprint: 16, bucket_size: 8, relocations: 32];
 ///
 /// assert!(size_of::<Peers>() <= 1_900 && size_of::<Small>() <= 512);
 /// assert_eq!(Prompt::SHAPE.relocations(), 32);
@@ -116,19 +120,19 @@ macro_rules! CountingBloom {
 macro_rules! Cuckoo {
     (@tuned $($option:ident: $value:expr,)*; $($size:tt)*) => {
         $crate::Cuckoo<$crate::__inline!(
-            $crate::cuckoo::Tuning::new()$(.$option($crate::__count($value as i128)))*.$($size)*
+            $crate::cuckoo::Tuning::new()$(.$option($crate::__count!($value)))*.$($size)*
         )>
     };
     (keys: $keys:expr, rate: $rate:expr $(, $option:ident: $value:expr)* $(,)?) => {
-        $crate::Cuckoo![@tuned $($option: $value,)*; with_rate($crate::__count($keys as i128), $rate)]
+        $crate::Cuckoo![@tuned $($option: $value,)*; with_rate($crate::__count!($keys), $rate)]
     };
     (keys: $keys:expr, fingerprint: $bits:expr $(, $option:ident: $value:expr)* $(,)?) => {
         $crate::Cuckoo![@tuned $($option: $value,)*;
-            with_fingerprint($crate::__count($keys as i128), $crate::__count($bits as i128))]
+            with_fingerprint($crate::__count!($keys), $crate::__count!($bits))]
     };
     (bytes: $bytes:expr, keys: $keys:expr $(, $option:ident: $value:expr)* $(,)?) => {
         $crate::Cuckoo![@tuned $($option: $value,)*;
-            with_bytes($crate::__count($bytes as i128), $crate::__count($keys as i128))]
+            with_budget($crate::__count!($keys), $crate::__count!($bytes))]
     };
     ($($other:tt)*) => {
         ::core::compile_error!(
@@ -152,10 +156,10 @@ macro_rules! Cuckoo {
 #[macro_export]
 macro_rules! Dedup {
     (@shape $last:expr, rate: $rate:expr) => {
-        $crate::dedup::Shape::with_rate($crate::__count($last as i128), $rate)
+        $crate::dedup::Shape::with_rate($crate::__count!($last), $rate)
     };
     (@shape $last:expr, exact: $key:ty) => {
-        $crate::dedup::Shape::exact::<$key>($crate::__count($last as i128))
+        $crate::dedup::Shape::exact::<$key>($crate::__count!($last))
     };
     (last: $last:expr, rate: $rate:expr $(,)?) => {
         $crate::Dedup<$crate::__inline!($crate::Dedup!(@shape $last, rate: $rate))>
@@ -168,7 +172,7 @@ macro_rules! Dedup {
     };
 }
 
-/// The type of a [`TimedDedup`](struct@crate::TimedDedup) filter: as [`Dedup!`], with a horizon in
+/// The type of a [`TimedDedup`](struct@crate::TimedDedup) filter: as [`Dedup!`](crate::Dedup!), with a horizon in
 /// the caller's ticks.
 ///
 /// ```
@@ -184,7 +188,7 @@ macro_rules! Dedup {
 macro_rules! TimedDedup {
     (@within $within:expr, $($window:tt)*) => {
         $crate::TimedDedup<$crate::__inline!(match $crate::Dedup!(@shape $($window)*) {
-            ::core::result::Result::Ok(window) => window.within($crate::__count($within as i128)),
+            ::core::result::Result::Ok(window) => window.within($crate::__count!($within)),
             ::core::result::Result::Err(error) => ::core::result::Result::Err(error),
         })>
     };

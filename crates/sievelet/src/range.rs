@@ -20,6 +20,7 @@ pub(crate) struct Range {
 impl Range {
     pub(crate) const MAX_LEN: u32 = 1 << 31;
 
+    #[inline(always)]
     pub(crate) const fn new(len: u32) -> Self {
         let (bits, zeros) = (bit_length(len), len.trailing_zeros());
         let odd_bits = bits.saturating_sub(zeros);

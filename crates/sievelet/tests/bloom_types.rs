@@ -59,6 +59,11 @@ macro_rules! for_each_type {
         }
 
         #[test]
+        fn a_nearly_empty_filter_expects_no_less_than_its_digest_allows() {
+            assert!(holding(0, 0..3).expected_rate() >= 3.0 / 2_f64.powi(32));
+        }
+
+        #[test]
         fn overfull_is_false_at_capacity_and_true_soon_after() {
             for seed in 0..1_000 {
                 assert!(!holding(seed, 0..1_000).is_overfull());
@@ -113,20 +118,20 @@ fn batches_of_any_length_do_what_single_calls_do() {
     for_both_bit_sets!(|holding, Filter| {
         for length in [0, 1, 63, 64, 65, 1_000] {
             let mut loose = holding(8, 0..0);
-            loose.insert_all(&keys[..length]);
+            loose.insert_batch(&keys[..length]);
             assert_eq!(loose, holding(8, 0..length as u32));
             assert!(
                 loose
-                    .contains_each(&keys)
+                    .contains_batch(&keys)
                     .eq(keys.iter().map(|key| loose.contains(key)))
             );
 
             let mut strict = <Filter![keys: 100, rate: 1e-8]>::new();
-            strict.insert_all(&keys[..length]);
+            strict.insert_batch(&keys[..length]);
             assert!(keys[..length].iter().all(|key| strict.contains(key)));
             assert!(
                 strict
-                    .contains_each(&keys)
+                    .contains_batch(&keys)
                     .eq(keys.iter().map(|key| strict.contains(key)))
             );
         }

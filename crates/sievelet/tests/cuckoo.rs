@@ -24,7 +24,7 @@ fn assert_promise(failed: u32, fills: u32, what: &dyn std::fmt::Debug) {
 
 fn tunings() -> impl Iterator<Item = Tuning> {
     let limits =
-        |bucket| [6, 16, 64, 500].map(|limit| Tuning::new().bucket(bucket).relocations(limit));
+        |bucket| [6, 16, 64, 500].map(|limit| Tuning::new().bucket_size(bucket).relocations(limit));
     [2, 4, 8].into_iter().flat_map(limits)
 }
 

@@ -8,7 +8,7 @@ use sievelet::{Bloom, Cuckoo, Dedup, Filter, Hashed, Hasher, Key, Prehashed, Sin
 
 fn hash<K: Key + ?Sized>(seed: u32, key: &K) -> u64 {
     let mut hasher = Hasher::new(seed);
-    key.write(&mut hasher);
+    key.write_key(&mut hasher);
     hasher.finish()
 }
 
@@ -55,8 +55,8 @@ fn a_length_follows_each_part_that_is_not_a_number() {
 
     struct Name(&'static str);
     impl Key for Name {
-        fn write(&self, sink: &mut impl Sink) {
-            self.0.write(sink);
+        fn write_key(&self, sink: &mut impl Sink) {
+            self.0.write_key(sink);
         }
     }
     assert_eq!(hash(1, &Name("ab")), hash(1, "ab"));
@@ -148,4 +148,47 @@ fn wrapped_hash_types_meet_the_rate_even_through_fnv() {
             Hashed::new
         ) < 7
     );
+}
+
+/// Under seed 1, complementary prefixes gave FNV's two lanes the same collisions: 44 here.
+#[test]
+fn the_two_lanes_of_a_wrapped_key_collide_apart() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut keys = std::iter::repeat_with(|| Hashed::with::<hash32::FnvHasher>(rng.u64(..)));
+    let shape = sievelet::cuckoo::Shape::with_rate(400_000, 1e-7).unwrap();
+    let mut filter = Cuckoo::with_buffer(shape, vec![0; shape.table_bytes()]).unwrap();
+    for seed in [0, 1, 20, 47] {
+        filter.reset(seed);
+        filter.try_extend(keys.by_ref().take(400_000)).unwrap();
+        assert!(
+            keys.by_ref()
+                .take(400_000)
+                .filter(|key| filter.contains(key))
+                .count()
+                <= 1
+        );
+    }
+}
+
+#[test]
+fn a_key_wider_than_it_claims_is_hashed_and_not_cut_short() {
+    struct Understated(u32, u16);
+    impl Key for Understated {
+        const WIDTH: Option<usize> = Some(4);
+
+        fn write_key(&self, sink: &mut impl Sink) {
+            sink.field(&self.0).field(&self.1);
+        }
+    }
+    let mut recent = <Dedup![last: 8, exact: u32]>::new();
+    recent.extend([Understated(1, 1), Understated(1, 2), Understated(1, 1)]);
+    assert_eq!(recent.len(), 2);
+}
+
+/// Slices are keys, and writers too.
+#[test]
+fn importing_key_hides_no_common_method() {
+    use std::io::Write;
+    let mut room = &mut [0_u8; 4][..];
+    assert_eq!(room.write(b"ab").unwrap(), 2);
 }

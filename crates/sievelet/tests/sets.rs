@@ -94,7 +94,7 @@ fn no_cuckoo_loses_a_key() {
     }
     for bits in 6..=32 {
         for (bucket, relocations) in [(2, 100), (4, 500), (4, 8), (8, 33)] {
-            let tuning = Tuning::new().bucket(bucket).relocations(relocations);
+            let tuning = Tuning::new().bucket_size(bucket).relocations(relocations);
             never_loses_a_key(
                 on_heap!(Cuckoo, tuning.with_fingerprint(30, bits)),
                 30,
@@ -126,7 +126,7 @@ fn a_table_answers_alike_where_it_lies_at_any_alignment() {
 #[test]
 fn a_filter_of_100_megabytes_needs_no_stack() {
     let fill = || {
-        let mut filter = on_heap!(Bloom, bloom::Shape::with_bytes(100_000_000, 80_000_000));
+        let mut filter = on_heap!(Bloom, bloom::Shape::with_budget(80_000_000, 100_000_000));
         filter.reset(1);
         filter.insert("order-42") && filter.contains("order-42")
     };

@@ -54,8 +54,8 @@ fn the_macros_choose_these_shapes_for_ever() {
         Cuckoo![keys: 1_000, rate: 0.001],
         Cuckoo![keys: 1_000, rate: 0.00012],
         Cuckoo![keys: 1_000, rate: 1e-9],
-        Cuckoo![keys: 1_000, rate: 0.001, bucket: 2],
-        Cuckoo![keys: 1_000, fingerprint: 16, relocations: 16, bucket: 8],
+        Cuckoo![keys: 1_000, rate: 0.001, bucket_size: 2],
+        Cuckoo![keys: 1_000, fingerprint: 16, relocations: 16, bucket_size: 8],
         Cuckoo![bytes: 512, keys: 200],
         Dedup![last: 1, rate: 0.5],
         Dedup![last: 1_000, rate: 0.001],
@@ -83,10 +83,10 @@ fn run_time_sizing_chooses_the_same_shapes_for_ever() {
         for (bytes, rate) in [(2, 0.3), (3, 0.01), (5, 1e-3), (9, 1e-5), (40, 1e-9)] {
             for_each_set!(|set| {
                 add(set::Shape::with_rate(keys, rate).map(Layout::from));
-                add(set::Shape::with_bytes(bytes * keys, keys).map(Layout::from));
+                add(set::Shape::with_budget(keys, bytes * keys).map(Layout::from));
             });
             add(Tuning::new()
-                .bucket(2 << (keys % 3))
+                .bucket_size(2 << (keys % 3))
                 .relocations(bytes * 4)
                 .with_rate(keys, rate)
                 .map(Layout::from));
@@ -114,7 +114,7 @@ fn every_shape_meets_its_rate_or_its_budget_and_survives_as_numbers() {
 
             if rate < 0.4 {
                 let budget = shape.ram_bytes() as u32 + rng.u32(..4);
-                let bought = set::Shape::with_bytes(budget, keys).unwrap();
+                let bought = set::Shape::with_budget(keys, budget).unwrap();
                 assert!(bought.ram_bytes() <= budget as usize);
                 assert!(
                     bought.rate() <= (1.05 * rate).max(2e-9),
@@ -139,10 +139,10 @@ fn bad_parameters_are_error_values() {
         assert_eq!(set::Shape::with_rate(0, 0.1), Err(NoKeys));
         assert_eq!(set::Shape::with_rate(1 << 30, 1e-6), Err(TooLarge));
         assert_eq!(set::Shape::with_rate(u32::MAX, 0.9), Err(TooLarge));
-        assert_eq!(set::Shape::with_bytes(100, 0), Err(NoKeys));
-        assert_eq!(set::Shape::with_bytes(0, 1), Err(BudgetTooSmall));
-        assert_eq!(set::Shape::with_bytes(100, 10_000), Err(BudgetTooSmall));
-        assert_eq!(set::Shape::with_bytes(u32::MAX, 10), Err(TooLarge));
+        assert_eq!(set::Shape::with_budget(0, 100), Err(NoKeys));
+        assert_eq!(set::Shape::with_budget(1, 0), Err(BudgetTooSmall));
+        assert_eq!(set::Shape::with_budget(10_000, 100), Err(BudgetTooSmall));
+        assert_eq!(set::Shape::with_budget(10, u32::MAX), Err(TooLarge));
     });
 
     assert_eq!(dedup::Shape::with_rate(0, 0.1), Err(WindowOutOfRange));
@@ -163,12 +163,13 @@ fn bad_parameters_are_error_values() {
     );
 
     let tuning = Tuning::new();
+    assert_eq!(tuning.with_rate(80_000_000, 1e-9), Err(TooLarge));
     assert_eq!(
         [5, 33].map(|bits| tuning.with_fingerprint(10, bits)),
         [Err(FingerprintOutOfRange); 2]
     );
     assert_eq!(
-        tuning.bucket(3).with_rate(10, 0.1),
+        tuning.bucket_size(3).with_rate(10, 0.1),
         Err(BucketSizeUnsupported)
     );
     assert_eq!(
@@ -176,7 +177,7 @@ fn bad_parameters_are_error_values() {
         Err(RelocationsOutOfRange)
     );
     assert_eq!(
-        tuning.bucket(2).with_fingerprint(100_000, 6),
+        tuning.bucket_size(2).with_fingerprint(100_000, 6),
         Err(TuningTooWeak)
     );
     assert_eq!(
@@ -215,13 +216,13 @@ fn no_numbers_make_sizing_panic() {
                         .is_none_or(|shape| shape.rate() <= rate)
                 );
                 assert!(
-                    set::Shape::with_bytes(bytes, keys)
+                    set::Shape::with_budget(keys, bytes)
                         .ok()
                         .is_none_or(|shape| shape.ram_bytes() <= bytes as usize)
                 );
             });
             let tuned = Tuning::new()
-                .bucket(2 << (any() % 3))
+                .bucket_size(2 << (any() % 3))
                 .relocations(any())
                 .with_fingerprint(keys, any() % 34);
             assert!(tuned.ok().is_none_or(|shape| shape.slots() >= keys));

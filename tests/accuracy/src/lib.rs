@@ -6,7 +6,7 @@ mod patterns;
 use patterns::Nth;
 pub use patterns::Pattern;
 use sievelet::{
-    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, Filter, blocked_bloom, bloom,
+    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, Filter, Verdict, blocked_bloom, bloom,
     counting_bloom, cuckoo, dedup,
 };
 
@@ -152,5 +152,28 @@ pub fn large_and_strict(kind: Kind) -> Case {
         keys: 1_000_000,
         rate: 1e-6,
         pattern: Pattern::Random,
+    }
+}
+
+/// The rate at which a window drops the keys of an endless stream, none of which is a copy. Each
+/// is then judged against its nearest neighbours in the pattern.
+pub fn drops_in_a_stream(window: u32, rate: f64, pattern: Pattern, keys: u32) -> Measurement {
+    const SEEDS: u32 = 20;
+    let shape = dedup::Shape::with_rate(window, rate).expect("a valid shape");
+    let mut filter =
+        Dedup::with_buffer(shape, vec![0; shape.table_bytes()]).expect("the buffer fits");
+    let mut drops = 0;
+    for seed in 0..SEEDS {
+        filter.reset(seed);
+        let stream = (0..keys / SEEDS).map(|number| filter.observe(&Nth(pattern, number)));
+        drops += stream
+            .filter(|&verdict| verdict == Verdict::Duplicate)
+            .count();
+    }
+    let (keys, stated) = (f64::from(keys), shape.rate());
+    Measurement {
+        rate: drops as f64 / keys,
+        error: (stated / keys).sqrt(),
+        stated,
     }
 }

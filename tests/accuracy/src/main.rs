@@ -1,5 +1,5 @@
-//! Measures the whole grid for `cargo xtask accuracy`. Prints `kind, keys, pattern, asked, measured,
-//! standard error` for each point, and fails if one misses its rate.
+//! Measures the whole grid for `cargo xtask accuracy`. Prints the kind, keys, pattern, asked rate and
+//! measured rate of each point, and fails if one misses its rate.
 
 use std::process::ExitCode;
 use std::sync::Mutex;
@@ -23,8 +23,8 @@ fn measure(case: Case) -> bool {
         .max(50.0 / rate);
     let measured = case.measure(queries as u32);
     println!(
-        "{kind:?}\t{keys}\t{pattern:?}\t{rate:e}\t{:e}\t{:e}",
-        measured.rate, measured.error
+        "{kind:?}\t{keys}\t{pattern:?}\t{rate:e}\t{:e}",
+        measured.rate
     );
     let met = measured.meets(measured.stated) && measured.stated <= rate;
     if !met {

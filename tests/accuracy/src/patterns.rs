@@ -33,20 +33,20 @@ pub(crate) struct Nth(pub Pattern, pub u32);
 
 impl Key for Nth {
     #[inline(always)]
-    fn write(&self, sink: &mut impl Sink) {
+    fn write_key(&self, sink: &mut impl Sink) {
         const NODES: u32 = 251;
         let Self(pattern, number) = *self;
         match pattern {
-            Pattern::Random => split_mix(number.into()).write(sink),
-            Pattern::Counter => number.write(sink),
+            Pattern::Random => split_mix(number.into()).write_key(sink),
+            Pattern::Counter => number.write_key(sink),
             Pattern::NodeAndSequence => {
                 let (node, sequence) = (number % NODES, number / NODES);
                 // When a sequence runs out, a new node takes over.
-                ((node + (sequence >> 16) * NODES) << 16 | sequence & 0xFFFF).write(sink);
+                ((node + (sequence >> 16) * NODES) << 16 | sequence & 0xFFFF).write_key(sink);
             }
             Pattern::Mac => {
                 let [vendor, high, middle, low] = number.to_be_bytes();
-                [0x24, 0x0A, vendor, high, middle, low].write(sink);
+                [0x24, 0x0A, vendor, high, middle, low].write_key(sink);
             }
             Pattern::Order => {
                 let mut text = *b"order-0000000000";
@@ -55,7 +55,7 @@ impl Key for Nth {
                 for digit in text["order-".len()..length].iter_mut().rev() {
                     (*digit, rest) = (b'0' + (rest % 10) as u8, rest / 10);
                 }
-                text[..length].write(sink);
+                text[..length].write_key(sink);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The quick part of the grid. `cargo xtask accuracy` measures all of it.
 
-use accuracy::{Case, Kind, Pattern, grid, large_and_strict, tiny_and_strict};
+use accuracy::{Case, Kind, Pattern, drops_in_a_stream, grid, large_and_strict, tiny_and_strict};
 
 fn assert_met(case: Case, queries: u32) {
     let measured = case.measure(queries);
@@ -60,4 +60,23 @@ fn the_measurement_tells_a_rate_from_one_a_fifth_lower() {
         pattern: Pattern::Random,
     };
     assert!(!case.measure(100_000).meets(0.008));
+}
+
+#[test]
+fn a_window_meets_its_rate_on_a_stream() {
+    for (window, rate) in [
+        (4, 0.001),
+        (64, 0.001),
+        (1_000, 0.001),
+        (1_000, 1e-5),
+        (65_536, 1e-4),
+    ] {
+        for pattern in Pattern::ALL {
+            let measured = drops_in_a_stream(window, rate, pattern, 4_000_000);
+            assert!(
+                measured.meets(measured.stated),
+                "{window} of {pattern:?} gave {measured:?}"
+            );
+        }
+    }
 }

@@ -16,16 +16,28 @@ type Small = sievelet::Bloom![keys: 10, rate: 0.01];
 /// Bytes on each side of the region, which must never change.
 const MARGIN: usize = 256;
 
-trait Subject: sievelet_snapshot::FixedSize + Default + Clone + PartialEq + std::fmt::Debug {}
+trait Subject: sievelet_snapshot::FixedSize + Default + Clone + PartialEq + std::fmt::Debug {
+    fn fill(&mut self, seed: u32, keys: Range<u32>);
+}
 
-impl Subject for Large {}
-impl Subject for Small {}
+impl Subject for Large {
+    fn fill(&mut self, seed: u32, keys: Range<u32>) {
+        self.reset(seed);
+        self.extend(keys.map(|key| (key, 0)));
+    }
+}
+
+impl Subject for Small {
+    fn fill(&mut self, seed: u32, keys: Range<u32>) {
+        self.reset(seed);
+        self.extend(keys);
+    }
+}
 
 /// What is saved in a round. `None` clears the store.
 fn version<F: Subject>(round: u32) -> Option<F> {
     let mut filter = F::default();
-    filter.reset(round);
-    filter.try_extend(round..round + 8).unwrap();
+    filter.fill(round, round..round + 8);
     (round % 7 != 5).then_some(filter)
 }
 

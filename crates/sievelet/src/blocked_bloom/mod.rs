@@ -79,9 +79,11 @@ impl<S: Storage<Shape>> BlockedBloom<S> {
                 .map(matches)
                 .sum::<f64>()
         };
-        (0..shape.words_per_key())
-            .map(|segment| in_segment(segment) / f64::from(words))
-            .product()
+        let segments =
+            (0..shape.words_per_key()).map(|segment| in_segment(segment) / f64::from(words));
+        shape
+            .fill()
+            .expected_rate(self.occupied(), segments.product())
     }
 }
 

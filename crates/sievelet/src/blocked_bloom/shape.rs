@@ -76,7 +76,7 @@ impl Shape {
     /// # Errors
     ///
     /// No keys, too large a table, or a budget that buys no rate under one half.
-    pub const fn with_bytes(bytes: u32, keys: u32) -> Result<Self, ShapeError> {
+    pub const fn with_budget(keys: u32, bytes: u32) -> Result<Self, ShapeError> {
         check!(check_keys(keys));
         let words = bytes.saturating_sub(SEED_BYTES as u32) / 4;
         if words > MAX_WORDS {
@@ -100,6 +100,7 @@ impl Shape {
         best
     }
 
+    #[inline(always)]
     const fn new(keys: u32, words: u32, segments: u8, bits_per_word: u8, two_lanes: bool) -> Self {
         let turn_bits = TURN_BITS * bits_per_word as u32;
         let one_hash_per_word = bit_length(words) + turn_bits + SPARE_BITS <= 32;
@@ -193,14 +194,17 @@ impl Shape {
             cells: self.cells(),
             untouched: self.untouched(1),
             clump,
+            two_lanes: self.two_lanes,
         }
     }
 
+    #[inline(always)]
     pub(crate) const fn parameters(&self) -> [u32; 3] {
         let details = [self.bits_per_word, self.two_lanes as u8, self.segments, 0];
         [self.keys, self.segment_words, u32::from_le_bytes(details)]
     }
 
+    #[inline(always)]
     pub(crate) const fn from_parameters(
         [keys, words, details]: [u32; 3],
     ) -> Result<Self, ShapeError> {

@@ -5,7 +5,7 @@ macro_rules! bit_set_basics {
         impl<S: $crate::Storage<$Shape>> $Filter<S> {
             /// As [`contains`](Self::contains) for each key in turn, and faster on a 64-bit host.
             #[inline]
-            pub fn contains_each<K: $crate::Key>(&self, keys: &[K]) -> impl Iterator<Item = bool> {
+            pub fn contains_batch<K: $crate::Key>(&self, keys: &[K]) -> impl Iterator<Item = bool> {
                 keys.chunks($crate::bloom::batch::BATCH).flat_map(|keys| {
                     let (shape, table) = self.storage.lend();
                     let missing = $crate::bloom::batch::missing(shape, table, self.seed, keys);
@@ -25,7 +25,7 @@ macro_rules! bit_set_basics {
         impl<S: $crate::StorageMut<$Shape>> $Filter<S> {
             /// As [`insert`](Self::insert) for each key, and faster on a 64-bit host.
             #[inline]
-            pub fn insert_all<K: $crate::Key>(&mut self, keys: &[K]) {
+            pub fn insert_batch<K: $crate::Key>(&mut self, keys: &[K]) {
                 let (shape, table) = self.storage.lend_mut();
                 for keys in keys.chunks($crate::bloom::batch::BATCH) {
                     $crate::bloom::batch::insert(shape, table, self.seed, keys);

@@ -1,5 +1,6 @@
 //! What the number of occupied cells says about a Bloom filter of any kind.
 
+use super::Probes;
 use crate::sizing::{ln, pow};
 
 pub(crate) struct Fill {
@@ -9,6 +10,7 @@ pub(crate) struct Fill {
     pub(crate) untouched: f64,
     /// How many cells a key takes close together, which makes the fill vary more.
     pub(crate) clump: u32,
+    pub(crate) two_lanes: bool,
 }
 
 impl Fill {
@@ -18,6 +20,14 @@ impl Fill {
         let mean = self.cells as f64 * (1.0 - pow(self.untouched, self.keys as u64));
         let margin = 1.28 * (self.cells as u64 * self.clump as u64).isqrt() as f64;
         (mean + margin + 1.0).min((self.cells - 1) as f64) as u32
+    }
+
+    /// Adds the keys that match through the digest to those that match by chance.
+    pub(crate) fn expected_rate(&self, occupied: u32, by_chance: f64) -> f64 {
+        match self.estimated_keys(occupied).try_into().unwrap_or(u32::MAX) {
+            0 => by_chance,
+            keys => (by_chance + Probes::rate_floor(keys, self.cells, self.two_lanes)).min(1.0),
+        }
     }
 
     pub(crate) fn estimated_keys(&self, occupied: u32) -> usize {

@@ -23,7 +23,7 @@ pub(crate) struct Probes {
 impl Probes {
     #[inline(always)]
     pub(crate) fn new<K: Key + ?Sized>(key: &K, seed: Seed, two_lanes: bool) -> Self {
-        let digest = key.digest(seed, two_lanes);
+        let digest = key.__digest(seed, two_lanes);
         // An odd increment gives the full period, so no key stays on one cell.
         Self {
             hash: digest.first,

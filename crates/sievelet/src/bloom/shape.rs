@@ -1,4 +1,5 @@
 use core::fmt;
+use core::hint::black_box;
 
 use super::batch::Places;
 use super::{Fill, Probes};
@@ -12,6 +13,8 @@ use crate::{Key, ShapeError};
 
 const MAX_WORDS: u32 = Range::MAX_LEN / 32;
 const MAX_PROBES: u8 = 32;
+/// A longer loop is hidden from the unroller, which would keep a value on the stack for each probe.
+const MAX_UNROLLED: u8 = 8;
 
 /// The size of a [`Bloom`](struct@crate::Bloom) filter.
 ///
@@ -62,7 +65,7 @@ impl Shape {
     /// # Errors
     ///
     /// No keys, too large a table, or a budget that buys no rate under one half.
-    pub const fn with_bytes(bytes: u32, keys: u32) -> Result<Self, ShapeError> {
+    pub const fn with_budget(keys: u32, bytes: u32) -> Result<Self, ShapeError> {
         Self::with_words(bytes.saturating_sub(SEED_BYTES as u32) / 4, keys)
     }
 
@@ -90,6 +93,7 @@ impl Shape {
         }
     }
 
+    #[inline(always)]
     const fn new(keys: u32, words: u32, probes: u8, two_lanes: bool) -> Self {
         Self {
             keys,
@@ -135,15 +139,18 @@ impl Shape {
         Cells {
             probes: self.probes_of(key, seed),
             range: self.cells,
-            left: self.probes(),
+            left: if self.probes > MAX_UNROLLED {
+                black_box(self.probes())
+            } else {
+                self.probes()
+            },
         }
     }
 
     pub(crate) fn rate_with(&self, occupied: u32) -> f64 {
-        pow(
-            f64::from(occupied) / f64::from(self.cells.len()),
-            self.probes.into(),
-        )
+        let share = f64::from(occupied) / f64::from(self.cells.len());
+        self.fill()
+            .expected_rate(occupied, pow(share, self.probes.into()))
     }
 
     pub(crate) const fn fill(&self) -> Fill {
@@ -154,14 +161,17 @@ impl Shape {
             cells,
             untouched,
             clump: 1,
+            two_lanes: self.two_lanes,
         }
     }
 
+    #[inline(always)]
     pub(crate) const fn parameters(&self) -> [u32; 3] {
         let details = u32::from_le_bytes([self.probes, self.two_lanes as u8, 0, 0]);
         [self.keys, self.cells.len() / 32, details]
     }
 
+    #[inline(always)]
     pub(crate) const fn from_parameters(
         [keys, words, details]: [u32; 3],
     ) -> Result<Self, ShapeError> {

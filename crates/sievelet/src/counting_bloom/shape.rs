@@ -35,7 +35,7 @@ impl Shape {
     /// # Errors
     ///
     /// No keys, too large a table, or a budget that buys no rate under one half.
-    pub const fn with_bytes(bytes: u32, keys: u32) -> Result<Self, ShapeError> {
+    pub const fn with_budget(keys: u32, bytes: u32) -> Result<Self, ShapeError> {
         let words = bytes.saturating_sub(SEED_BYTES as u32) / 4 / COUNTER_BITS;
         Ok(Self(check!(bloom::Shape::with_words(words, keys))))
     }
@@ -75,10 +75,12 @@ impl Shape {
         self.0.fill()
     }
 
+    #[inline(always)]
     pub(crate) const fn parameters(&self) -> [u32; 3] {
         self.0.parameters()
     }
 
+    #[inline(always)]
     pub(crate) const fn from_parameters(parameters: [u32; 3]) -> Result<Self, ShapeError> {
         Ok(Self(check!(bloom::Shape::from_parameters(parameters))))
     }

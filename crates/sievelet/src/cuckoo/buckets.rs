@@ -1,8 +1,8 @@
 //! Where fingerprints go, and the operations on one bucket.
 
 use super::Shape;
-use crate::Key;
 use crate::hash::{GOLDEN, Seed};
+use crate::{Full, Key};
 
 pub(super) const EMPTY: u32 = 0;
 
@@ -25,7 +25,7 @@ impl Buckets<'_> {
         let Shape {
             buckets, two_lanes, ..
         } = *self.shape;
-        let digest = key.digest(self.seed, two_lanes);
+        let digest = key.__digest(self.seed, two_lanes);
         let fingerprint = digest.fingerprint(self.shape.fingerprint_bits(), two_lanes);
         Entry {
             bucket: buckets.reduce(digest.first),
@@ -55,7 +55,12 @@ impl Buckets<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn holds(self, table: &[u8], entry: Entry) -> bool {
+    pub(super) fn holds_in_either(self, table: &[u8], entry: Entry) -> bool {
+        self.holds(table, entry) || self.holds(table, self.other(entry))
+    }
+
+    #[inline(always)]
+    fn holds(self, table: &[u8], entry: Entry) -> bool {
         for group in self.groups(entry.bucket) {
             if self.find(
                 self.shape.group_fields().get(table, group),
@@ -70,18 +75,21 @@ impl Buckets<'_> {
 
     #[inline(always)]
     pub(super) fn count(self, table: &[u8], entry: Entry) -> usize {
-        let size = self.shape.bucket_size();
-        let slots = (0..size).map(|slot| {
-            self.shape
+        let (size, mut count) = (self.shape.bucket_size(), 0);
+        // Unrolled, this loop would unpack every slot onto the stack.
+        for slot in 0..core::hint::black_box(size) {
+            let held = self
+                .shape
                 .fingerprints()
-                .get(table, entry.bucket * size + slot)
-        });
-        slots.filter(|&slot| slot == entry.fingerprint).count()
+                .get(table, entry.bucket * size + slot);
+            count += usize::from(held == entry.fingerprint);
+        }
+        count
     }
 
     /// Puts `new` in the first slot of the bucket that holds `old`, if one does.
     #[inline(always)]
-    pub(super) fn replace(self, table: &mut [u8], bucket: u32, old: u32, new: u32) -> bool {
+    fn replace(self, table: &mut [u8], bucket: u32, old: u32, new: u32) -> bool {
         let fields = self.shape.group_fields();
         for group in self.groups(bucket) {
             let slots = fields.get(table, group);
@@ -108,9 +116,32 @@ impl Buckets<'_> {
             || self.replace(table, self.other(entry).bucket, old, new)
     }
 
+    /// A random walk that evicts fingerprints until one finds a free slot. The slot of each step
+    /// follows from its number, so the way back is the same steps in reverse, and needs no log.
+    #[inline(always)]
+    pub(super) fn make_room(self, table: &mut [u8], mut homeless: Entry) -> Result<(), Full> {
+        // Each key has a walk of its own, or all would keep evicting from the same few slots.
+        let walk = homeless.fingerprint.wrapping_mul(GOLDEN) ^ self.seed.spread();
+        let turn = self.shape.relocations();
+        for step in 0..2 * turn + 1 {
+            if step != turn {
+                homeless = self.swap(
+                    table,
+                    homeless,
+                    walk.wrapping_add(step.min(2 * turn - step)),
+                );
+            }
+            homeless = self.other(homeless);
+            if step < turn && self.replace(table, homeless.bucket, EMPTY, homeless.fingerprint) {
+                return Ok(());
+            }
+        }
+        Err(Full)
+    }
+
     /// Exchanges the entry with the one in a slot that follows from `step`.
     #[inline(always)]
-    pub(super) fn swap(
+    fn swap(
         self,
         table: &mut [u8],
         Entry {

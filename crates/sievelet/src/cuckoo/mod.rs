@@ -8,7 +8,7 @@ pub use shape::Shape;
 pub use tuning::Tuning;
 
 use crate::common::{filter_basics, set_basics};
-use crate::hash::{GOLDEN, Seed};
+use crate::hash::Seed;
 use crate::raw::State;
 use crate::{Full, Key, Storage, StorageMut};
 use buckets::{Buckets, EMPTY, Entry};
@@ -62,11 +62,12 @@ impl<S: StorageMut<Shape>> Cuckoo<S> {
     /// [`Full`], with nothing changed.
     #[inline]
     pub fn insert_if_absent<K: Key + ?Sized>(&mut self, key: &K) -> Result<bool, Full> {
-        let key = crate::Prehashed::new(key, self.seed());
-        if self.contains(&key) {
+        let entry = self.buckets().entry(key);
+        if self.buckets().holds_in_either(self.storage.lend().1, entry) {
             return Ok(false);
         }
-        self.insert(&key).map(|()| true)
+        // Otherwise the compiler keeps both buckets on the stack, to save reading them again.
+        self.place(core::hint::black_box(entry)).map(|()| true)
     }
 
     /// Removes one copy of the key. False, with nothing changed, if it is absent.
@@ -87,66 +88,44 @@ impl<S: StorageMut<Shape>> Cuckoo<S> {
 
     #[inline(always)]
     fn store<K: Key + ?Sized>(&mut self, key: &K) -> Result<(), Full> {
+        self.place(self.buckets().entry(key))
+    }
+
+    #[inline(always)]
+    fn place(&mut self, entry: Entry) -> Result<(), Full> {
         let (shape, table) = self.storage.lend_mut();
         let buckets = Buckets {
             shape,
             seed: self.seed,
         };
-        let entry = buckets.entry(key);
         if !buckets.replace_in_either(table, entry, EMPTY, entry.fingerprint) {
-            self.make_room(entry)?;
+            buckets.make_room(table, entry)?;
         }
         self.state.0 = self.state.0.wrapping_add(1);
         Ok(())
-    }
-
-    /// A random walk. The slot of each step follows from its number, so the way back needs no log.
-    #[inline(never)]
-    fn make_room(&mut self, mut homeless: Entry) -> Result<(), Full> {
-        let (shape, table) = self.storage.lend_mut();
-        let buckets = Buckets {
-            shape,
-            seed: self.seed,
-        };
-        // Each key has a walk of its own, or all would keep evicting from the same few slots.
-        let first = homeless.fingerprint.wrapping_mul(GOLDEN) ^ self.seed.spread();
-        let (mut step, last) = (first, first.wrapping_add(shape.relocations()));
-        while step != last {
-            homeless = buckets.other(buckets.swap(table, homeless, step));
-            if buckets.replace(table, homeless.bucket, EMPTY, homeless.fingerprint) {
-                return Ok(());
-            }
-            step = step.wrapping_add(1);
-        }
-        while step != first {
-            step = step.wrapping_sub(1);
-            homeless = buckets.swap(table, buckets.other(homeless), step);
-        }
-        Err(Full)
     }
 }
 
 impl<S: Storage<Shape>> Cuckoo<S> {
     #[inline(always)]
-    fn holds<K: Key + ?Sized>(&self, key: &K) -> bool {
-        let (shape, table) = self.storage.lend();
-        let buckets = Buckets {
-            shape,
+    fn buckets(&self) -> Buckets<'_> {
+        Buckets {
+            shape: self.shape(),
             seed: self.seed,
-        };
-        let entry = buckets.entry(key);
-        buckets.holds(table, entry) || buckets.holds(table, buckets.other(entry))
+        }
+    }
+
+    #[inline(always)]
+    fn holds<K: Key + ?Sized>(&self, key: &K) -> bool {
+        self.buckets()
+            .holds_in_either(self.storage.lend().1, self.buckets().entry(key))
     }
 
     /// How often the key is stored, or more by chance.
     #[inline]
     #[must_use]
     pub fn count<K: Key + ?Sized>(&self, key: &K) -> usize {
-        let (shape, table) = self.storage.lend();
-        let buckets = Buckets {
-            shape,
-            seed: self.seed,
-        };
+        let (buckets, table) = (self.buckets(), self.storage.lend().1);
         let entry = buckets.entry(key);
         buckets.count(table, entry) + buckets.count(table, buckets.other(entry))
     }

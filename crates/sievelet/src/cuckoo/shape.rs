@@ -8,6 +8,7 @@ use crate::sizing::{FINGERPRINT_BIAS, check_keys, needs_two_lanes, pow};
 
 pub(super) const MIN_FINGERPRINT: u32 = 6;
 pub(super) const MAX_FINGERPRINT: u32 = 32;
+const MAX_BUCKETS: u32 = Range::MAX_LEN / 8;
 
 /// The size of a [`Cuckoo`](struct@crate::Cuckoo) filter. [`Tuning`] makes other kinds.
 ///
@@ -46,10 +47,11 @@ impl Shape {
     /// # Errors
     ///
     /// No keys, too large a table, or a budget in which the keys would not reliably fit.
-    pub const fn with_bytes(bytes: u32, keys: u32) -> Result<Self, ShapeError> {
-        Tuning::new().with_bytes(bytes, keys)
+    pub const fn with_budget(keys: u32, bytes: u32) -> Result<Self, ShapeError> {
+        Tuning::new().with_budget(keys, bytes)
     }
 
+    #[inline(always)]
     pub(super) const fn new(
         keys: u32,
         buckets: u32,
@@ -149,35 +151,34 @@ impl Shape {
         self.bucket_size() / 4 + 1
     }
 
+    #[inline(always)]
     pub(crate) const fn parameters(&self) -> [u32; 3] {
         let details = self.fingerprint_bits() | self.bucket_size() << 8 | self.relocations() << 16;
         [self.keys, self.buckets.len(), details]
     }
 
+    #[inline(always)]
     pub(crate) const fn from_parameters(
         [keys, buckets, details]: [u32; 3],
     ) -> Result<Self, ShapeError> {
         let (bits, size, relocations) = (details & 0xFF, details >> 8 & 0xFF, details >> 16);
-        match (
-            check_keys(keys),
-            bits,
-            size,
-            relocations,
-            buckets.checked_mul(size * bits),
-        ) {
-            (
-                Ok(()),
-                MIN_FINGERPRINT..=MAX_FINGERPRINT,
-                2 | 4 | 8,
-                1..,
-                Some(1..=Range::MAX_LEN),
-            ) if buckets.is_multiple_of(2) && keys <= buckets * size => Ok(Self::new(
-                keys,
-                buckets,
-                bits as u8,
-                size as u8,
-                relocations as u16,
-            )),
+        match (check_keys(keys), buckets, bits, size, relocations) {
+            (Ok(()), 2..=MAX_BUCKETS, MIN_FINGERPRINT..=MAX_FINGERPRINT, 2 | 4 | 8, 1..)
+                if buckets.is_multiple_of(2)
+                    && keys <= buckets * size
+                    // First roughly, so that the product cannot overflow: Cortex-M0 would detect
+                    // that with a 64-bit multiply.
+                    && buckets * size / 32 * bits <= Range::MAX_LEN / 32
+                    && buckets * size * bits <= Range::MAX_LEN =>
+            {
+                Ok(Self::new(
+                    keys,
+                    buckets,
+                    bits as u8,
+                    size as u8,
+                    relocations as u16,
+                ))
+            }
             _ => Err(ShapeError::InvalidLayout),
         }
     }

@@ -64,7 +64,7 @@ const BUCKETS_OF_8: Fit = Fit {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct Tuning {
-    bucket: u32,
+    bucket_size: u32,
     relocations: u32,
 }
 
@@ -78,15 +78,15 @@ impl Tuning {
     /// Buckets of four, and 500 relocations.
     pub const fn new() -> Self {
         Self {
-            bucket: 4,
+            bucket_size: 4,
             relocations: 500,
         }
     }
 
     /// The slots in a bucket: 2, 4 or 8. Larger buckets fill further, and each lookup reads more.
-    pub const fn bucket(self, slots: u32) -> Self {
+    pub const fn bucket_size(self, slots: u32) -> Self {
         Self {
-            bucket: slots,
+            bucket_size: slots,
             ..self
         }
     }
@@ -113,7 +113,8 @@ impl Tuning {
         while bits >= MIN_FINGERPRINT {
             match self.fit(keys, bits, rate, limit) {
                 Ok(shape) => (best, limit) = (Ok(shape), shape.slots() * bits),
-                Err(error) if limit == Range::MAX_LEN => best = Err(error),
+                // The widest fingerprint asks least of the tuning, so its refusal is the reason.
+                Err(error) if bits == MAX_FINGERPRINT => best = Err(error),
                 Err(_) => {}
             }
             bits -= 1;
@@ -140,7 +141,7 @@ impl Tuning {
     /// # Errors
     ///
     /// No keys, too large a table, or a budget in which the keys would not reliably fit.
-    pub const fn with_bytes(self, bytes: u32, keys: u32) -> Result<Shape, ShapeError> {
+    pub const fn with_budget(self, keys: u32, bytes: u32) -> Result<Shape, ShapeError> {
         check!(self.check(keys));
         let words = bytes.saturating_sub(size_of::<Cuckoo<()>>() as u32) / 4;
         if words > Range::MAX_LEN / 32 {
@@ -148,7 +149,7 @@ impl Tuning {
         }
         let mut bits = MAX_FINGERPRINT;
         while bits >= MIN_FINGERPRINT {
-            let pairs = words * 32 / (2 * self.bucket * bits);
+            let pairs = words * 32 / (2 * self.bucket_size * bits);
             if pairs > 0 && self.holds(keys, pairs, bits) {
                 return Ok(self.shape(keys, pairs, bits));
             }
@@ -158,7 +159,7 @@ impl Tuning {
     }
 
     const fn check(self, keys: u32) -> Result<(), ShapeError> {
-        match (self.bucket, self.relocations) {
+        match (self.bucket_size, self.relocations) {
             (2 | 4 | 8, 1..=0xFFFF) => check_keys(keys),
             (2 | 4 | 8, _) => Err(ShapeError::RelocationsOutOfRange),
             _ => Err(ShapeError::BucketSizeUnsupported),
@@ -171,7 +172,7 @@ impl Tuning {
             keys,
             pairs * 2,
             bits as u8,
-            self.bucket as u8,
+            self.bucket_size as u8,
             self.relocations as u16,
         )
     }
@@ -184,11 +185,11 @@ impl Tuning {
         rate: f64,
         max_bits: u32,
     ) -> Result<Shape, ShapeError> {
-        let largest = max_bits / (2 * self.bucket * bits);
+        let largest = max_bits / (2 * self.bucket_size * bits);
         let emptiest = keys
             .saturating_mul(MAX_SLOTS_PER_KEY)
             .saturating_add(SPARE_SLOTS)
-            / (2 * self.bucket);
+            / (2 * self.bucket_size);
         let (limit, error) = if largest < emptiest {
             (largest, ShapeError::TooLarge)
         } else {
@@ -204,8 +205,8 @@ impl Tuning {
     }
 
     const fn holds(self, keys: u32, pairs: u32, bits: u32) -> bool {
-        let (count, slots) = (keys as f64, (pairs * 2 * self.bucket) as f64);
-        let fit = match self.bucket {
+        let (count, slots) = (keys as f64, (pairs * 2 * self.bucket_size) as f64);
+        let fit = match self.bucket_size {
             2 => &BUCKETS_OF_2,
             4 => &BUCKETS_OF_4,
             _ => &BUCKETS_OF_8,
@@ -219,7 +220,7 @@ impl Tuning {
         let walk_fails = pow(load, (steepness * buckets_tried as f64) as u64);
 
         // So few keys fit even if they all share their two buckets.
-        keys <= 2 * self.bucket
+        keys <= 2 * self.bucket_size
             || (roomy
                 && count * walk_fails <= RISK
                 && self.crowded_pairs(keys, pairs, bits) <= RISK)
@@ -234,7 +235,7 @@ impl Tuning {
         let [single, ..] = &mut sets;
         *single = keys as f64;
         let mut size = 1;
-        while size <= 2 * self.bucket {
+        while size <= 2 * self.bucket_size {
             let same_buckets = keys.saturating_sub(size) as f64 / (size + 1) as f64 / pairs;
             let (mut rest, mut distinct, mut fewer) = (&mut sets as &mut [f64], 1.0, 0.0);
             while let [count, tail @ ..] = rest

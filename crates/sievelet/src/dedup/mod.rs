@@ -7,6 +7,7 @@ pub(crate) use ring::{Lookup, Outcome, Ring};
 pub use shape::Shape;
 
 use crate::common::filter_basics;
+use crate::filter::impl_filter;
 use crate::hash::Seed;
 use crate::{Key, ShapeError, Storage, StorageMut};
 
@@ -156,3 +157,4 @@ impl<S: StorageMut<Shape>, K: Key> Extend<K> for Dedup<S> {
 }
 
 filter_basics!(Dedup, Shape, Ring);
+impl_filter!(Dedup, Shape);

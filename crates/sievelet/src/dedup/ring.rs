@@ -28,10 +28,13 @@ struct Mark {
 impl Mark {
     #[inline(always)]
     fn new<K: Key + ?Sized>(shape: &Shape, seed: Seed, key: &K) -> Self {
-        let digest = match (shape.exact_width, shape.check_key::<K>()) {
-            (4, Ok(())) => (pack(key) as u32).digest(seed, false),
-            (8, Ok(())) => pack(key).digest(seed, true),
-            (width, _) => key.digest(seed, shape.two_lanes || width == 8),
+        let digest = match shape.exact_width {
+            0 => key.__digest(seed, shape.two_lanes),
+            width => match (width, pack(key, width.into())) {
+                (4, Some(packed)) => (packed as u32).__digest(seed, false),
+                (_, Some(packed)) => packed.__digest(seed, true),
+                (_, None) => key.__digest(seed, true),
+            },
         };
         let tag_bits = u32::from(shape.tag_bits);
         let (tag, rest) = if shape.exact_width == 0 {
@@ -224,10 +227,15 @@ fn link_and_tag(shape: &Shape, link: u32, tag: u32) -> u32 {
 }
 
 impl State<Shape> for Ring {
+    #[inline(always)]
     fn register(&self, index: usize) -> Option<u32> {
-        [self.serial, self.newest, self.live, self.refused]
-            .get(index)
-            .copied()
+        match index {
+            0 => Some(self.serial),
+            1 => Some(self.newest),
+            2 => Some(self.live),
+            3 => Some(self.refused),
+            _ => None,
+        }
     }
 
     fn check(shape: &Shape, registers: &[u32]) -> Result<(), Inconsistent> {

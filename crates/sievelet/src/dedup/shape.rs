@@ -81,6 +81,7 @@ impl Shape {
     }
 
     /// The remainder takes at least what the link leaves of a slot.
+    #[inline(always)]
     const fn new(last: u32, remainder_bits: u32, exact_width: u8) -> Self {
         let link_bits = bit_length(last - 1);
         let (buckets, slot_bits) = match exact_width {
@@ -183,6 +184,7 @@ impl Shape {
         }
     }
 
+    #[inline(always)]
     pub(crate) const fn parameters(&self) -> [u32; 3] {
         let remainder_bits = if self.exact_width == 0 {
             self.remainder_bits()
@@ -196,6 +198,7 @@ impl Shape {
         ]
     }
 
+    #[inline(always)]
     pub(crate) const fn from_parameters(
         [last, details, unused]: [u32; 3],
     ) -> Result<Self, ShapeError> {

@@ -34,11 +34,13 @@ pub struct Hashed<T, H = Murmur3Hasher> {
 
 impl<T: Hash> Hashed<T> {
     /// Hashes `value` with Murmur3.
+    #[must_use]
     pub const fn new(value: T) -> Self {
         Self::with(value)
     }
 
     /// Hashes `value` with `H`.
+    #[must_use]
     pub const fn with<H: hash32::Hasher + Default>(value: T) -> Hashed<T, H> {
         Hashed {
             value,
@@ -48,7 +50,8 @@ impl<T: Hash> Hashed<T> {
 }
 
 impl<T: Hash, H: hash32::Hasher + Default> Hashed<T, H> {
-    /// A `hash32` hasher has no seed and one lane, so a prefix stands in for both.
+    /// A `hash32` hasher has no seed and one lane, so a prefix stands in for both. The lanes'
+    /// prefixes differ in their lowest bit: FNV's collisions depend on little but its low bits.
     #[inline]
     fn hash_after(&self, prefix: u32) -> u32 {
         let mut hasher = H::default();
@@ -60,17 +63,21 @@ impl<T: Hash, H: hash32::Hasher + Default> Hashed<T, H> {
 
 impl<T: Hash, H: hash32::Hasher + Default> Key for Hashed<T, H> {
     #[inline]
-    fn write(&self, sink: &mut impl Sink) {
-        sink.field(&self.hash_after(0)).field(&self.hash_after(!0));
+    fn write_key(&self, sink: &mut impl Sink) {
+        sink.field(&self.hash_after(0)).field(&self.hash_after(1));
     }
 
     #[inline]
-    fn digest(&self, seed: Seed, two_lanes: bool) -> Digest {
+    fn __digest(&self, seed: Seed, two_lanes: bool) -> Digest {
         // Mixing again repairs a weak hasher: raw FNV gives several times the rate.
-        let lane = |prefix| self.hash_after(prefix).digest(seed, false).first;
+        let lane = |prefix| self.hash_after(prefix).__digest(seed, false).first;
         Digest {
             first: lane(seed.spread()),
-            second: if two_lanes { lane(!seed.spread()) } else { 0 },
+            second: if two_lanes {
+                lane(seed.spread() ^ 1)
+            } else {
+                0
+            },
         }
     }
 }

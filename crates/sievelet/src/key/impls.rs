@@ -9,15 +9,15 @@ use crate::hash::{Digest, Seed};
 
 impl Key for u8 {
     const WIDTH: Option<usize> = Some(1);
-    const FRAMED: bool = false;
+    const __FRAMED: bool = false;
 
     #[inline(always)]
-    fn write(&self, sink: &mut impl Sink) {
+    fn write_key(&self, sink: &mut impl Sink) {
         sink.push(u32::from(*self), 1);
     }
 
     #[inline(always)]
-    fn write_slice(items: &[Self], sink: &mut impl Sink) {
+    fn __write_slice(items: &[Self], sink: &mut impl Sink) {
         sink.push_all(items);
     }
 }
@@ -26,10 +26,10 @@ macro_rules! scalar {
     ($($type:ty: |$value:ident, $sink:ident| $write:expr;)*) => {$(
         impl Key for $type {
             const WIDTH: Option<usize> = Some(size_of::<$type>());
-            const FRAMED: bool = false;
+            const __FRAMED: bool = false;
 
             #[inline(always)]
-            fn write(&self, $sink: &mut impl Sink) {
+            fn write_key(&self, $sink: &mut impl Sink) {
                 let $value = *self;
                 $write;
             }
@@ -40,20 +40,20 @@ macro_rules! scalar {
 scalar! {
     u16: |value, sink| sink.push(u32::from(value), 2);
     u32: |value, sink| sink.push(value, 4);
-    u64: |value, sink| (value as u32, (value >> 32) as u32).write(sink);
-    u128: |value, sink| (value as u64, (value >> 64) as u64).write(sink);
-    i8: |value, sink| value.cast_unsigned().write(sink);
-    i16: |value, sink| value.cast_unsigned().write(sink);
-    i32: |value, sink| value.cast_unsigned().write(sink);
-    i64: |value, sink| value.cast_unsigned().write(sink);
-    i128: |value, sink| value.cast_unsigned().write(sink);
-    bool: |value, sink| u8::from(value).write(sink);
+    u64: |value, sink| (value as u32, (value >> 32) as u32).write_key(sink);
+    u128: |value, sink| (value as u64, (value >> 64) as u64).write_key(sink);
+    i8: |value, sink| value.cast_unsigned().write_key(sink);
+    i16: |value, sink| value.cast_unsigned().write_key(sink);
+    i32: |value, sink| value.cast_unsigned().write_key(sink);
+    i64: |value, sink| value.cast_unsigned().write_key(sink);
+    i128: |value, sink| value.cast_unsigned().write_key(sink);
+    bool: |value, sink| u8::from(value).write_key(sink);
 }
 
 impl<T: Key> Key for [T] {
     #[inline]
-    fn write(&self, sink: &mut impl Sink) {
-        T::write_slice(self, sink);
+    fn write_key(&self, sink: &mut impl Sink) {
+        T::__write_slice(self, sink);
     }
 }
 
@@ -64,29 +64,29 @@ impl<T: Key, const N: usize> Key for [T; N] {
     };
 
     #[inline(always)]
-    fn write(&self, sink: &mut impl Sink) {
-        T::write_slice(self, sink);
+    fn write_key(&self, sink: &mut impl Sink) {
+        T::__write_slice(self, sink);
     }
 }
 
 impl Key for str {
     #[inline]
-    fn write(&self, sink: &mut impl Sink) {
-        self.as_bytes().write(sink);
+    fn write_key(&self, sink: &mut impl Sink) {
+        self.as_bytes().write_key(sink);
     }
 }
 
 impl<T: Key, L: LenType, S: VecStorage<T> + ?Sized> Key for VecInner<T, L, S> {
     #[inline]
-    fn write(&self, sink: &mut impl Sink) {
-        self.as_slice().write(sink);
+    fn write_key(&self, sink: &mut impl Sink) {
+        self.as_slice().write_key(sink);
     }
 }
 
 impl<L: LenType, S: StringStorage + ?Sized> Key for StringInner<L, S> {
     #[inline]
-    fn write(&self, sink: &mut impl Sink) {
-        self.as_str().write(sink);
+    fn write_key(&self, sink: &mut impl Sink) {
+        self.as_str().write_key(sink);
     }
 }
 
@@ -94,16 +94,16 @@ macro_rules! reference {
     ($($type:ty),*) => {$(
         impl<K: Key + ?Sized> Key for $type {
             const WIDTH: Option<usize> = K::WIDTH;
-            const FRAMED: bool = K::FRAMED;
+            const __FRAMED: bool = K::__FRAMED;
 
             #[inline(always)]
-            fn write(&self, sink: &mut impl Sink) {
-                K::write(self, sink);
+            fn write_key(&self, sink: &mut impl Sink) {
+                K::write_key(self, sink);
             }
 
             #[inline(always)]
-            fn digest(&self, seed: Seed, two_lanes: bool) -> Digest {
-                K::digest(self, seed, two_lanes)
+            fn __digest(&self, seed: Seed, two_lanes: bool) -> Digest {
+                K::__digest(self, seed, two_lanes)
             }
         }
     )*};
@@ -127,7 +127,7 @@ macro_rules! tuples {
             const WIDTH: Option<usize> = total(&[$($type::WIDTH),+]);
 
             #[inline(always)]
-            fn write(&self, sink: &mut impl Sink) {
+            fn write_key(&self, sink: &mut impl Sink) {
                 $(sink.field(&self.$index);)+
             }
         }

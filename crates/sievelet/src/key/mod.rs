@@ -19,7 +19,8 @@ use crate::hash::{Digest, Hasher, Seed};
 /// key in any container. Inside a tuple, slice or struct, every part other than an integer or
 /// `bool` is followed by its length, so `("ab", "c")` is not `("a", "bc")`.
 ///
-/// Width counts: `7_u16` and `7_u32` are different keys, and a bare `7` is an `i32`. `usize` is no
+/// Width counts: `7_u16` and `7_u32` are different keys (but for an `exact` filter, which pads
+/// them with zeros), and a bare `7` is an `i32`. `usize` is no
 /// key, because its width varies. For a type that has only [`Hash`](core::hash::Hash), see
 /// [`Hashed`].
 ///
@@ -34,7 +35,7 @@ use crate::hash::{Digest, Hasher, Seed};
 /// impl Key for PacketId {
 ///     const WIDTH: Option<usize> = Some(3); // needed by `exact` filters only
 ///
-///     fn write(&self, sink: &mut impl Sink) {
+///     fn write_key(&self, sink: &mut impl Sink) {
 ///         sink.field(&self.source).field(&self.sequence);
 ///     }
 /// }
@@ -50,20 +51,21 @@ use crate::hash::{Digest, Hasher, Seed};
 )]
 pub trait Key {
     /// The bytes in all of the key's fields together, if that is the same for every value.
-    /// An `exact` filter takes only keys whose width it can hold.
+    /// An `exact` filter takes only keys whose width it can hold. If this is too small, such a
+    /// filter hashes the key, and may have false positives.
     const WIDTH: Option<usize> = None;
 
     /// Writes the fields that identify the key.
-    fn write(&self, sink: &mut impl Sink);
+    fn write_key(&self, sink: &mut impl Sink);
 
     /// Whether the key's length follows it inside a composite.
     #[doc(hidden)]
-    const FRAMED: bool = true;
+    const __FRAMED: bool = true;
 
     /// Lets bytes go in a word at a time.
     #[doc(hidden)]
     #[inline(always)]
-    fn write_slice(items: &[Self], sink: &mut impl Sink)
+    fn __write_slice(items: &[Self], sink: &mut impl Sink)
     where
         Self: Sized,
     {
@@ -75,10 +77,10 @@ pub trait Key {
     /// The second lane has a meaning only if `two_lanes` is set.
     #[doc(hidden)]
     #[inline(always)]
-    fn digest(&self, seed: Seed, two_lanes: bool) -> Digest {
+    fn __digest(&self, seed: Seed, two_lanes: bool) -> Digest {
         let _ = two_lanes;
         let mut hasher = Hasher::with_seed(seed);
-        self.write(&mut hasher);
+        self.write_key(&mut hasher);
         hasher.digest()
     }
 }

@@ -2,15 +2,16 @@
 
 use super::{Key, Sink, sink};
 
-/// The bytes of a key of at most eight, little-endian.
+/// The bytes of a key, little-endian, if it has a fixed number of them and at most `width`.
 #[inline(always)]
-pub(crate) fn pack<K: Key + ?Sized>(key: &K) -> u64 {
+pub(crate) fn pack<K: Key + ?Sized>(key: &K, width: u32) -> Option<u64> {
+    K::WIDTH.filter(|&claimed| claimed <= width as usize)?;
     let mut packed = Packed {
         value: 0,
         length: 0,
     };
-    key.write(&mut packed);
-    packed.value
+    key.write_key(&mut packed);
+    (packed.length <= width).then_some(packed.value)
 }
 
 struct Packed {

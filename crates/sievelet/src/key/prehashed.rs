@@ -27,10 +27,11 @@ pub struct Prehashed<K> {
 impl<K: Key> Prehashed<K> {
     /// Hashes `key` for filters with this `seed`.
     #[inline]
+    #[must_use]
     pub fn new(key: K, seed: u32) -> Self {
         let seed = Seed::new(seed);
         Self {
-            digest: key.digest(seed, true),
+            digest: key.__digest(seed, true),
             key,
             seed,
         }
@@ -39,19 +40,19 @@ impl<K: Key> Prehashed<K> {
 
 impl<K: Key> Key for Prehashed<K> {
     const WIDTH: Option<usize> = K::WIDTH;
-    const FRAMED: bool = K::FRAMED;
+    const __FRAMED: bool = K::__FRAMED;
 
     #[inline(always)]
-    fn write(&self, sink: &mut impl Sink) {
-        self.key.write(sink);
+    fn write_key(&self, sink: &mut impl Sink) {
+        self.key.write_key(sink);
     }
 
     #[inline(always)]
-    fn digest(&self, seed: Seed, two_lanes: bool) -> Digest {
+    fn __digest(&self, seed: Seed, two_lanes: bool) -> Digest {
         if seed == self.seed {
             self.digest
         } else {
-            self.key.digest(seed, two_lanes)
+            self.key.__digest(seed, two_lanes)
         }
     }
 }

@@ -6,8 +6,8 @@ pub trait Sink: Bytes + Sized {
     #[inline(always)]
     fn field<K: Key + ?Sized>(&mut self, field: &K) -> &mut Self {
         let start = self.position();
-        field.write(self);
-        if K::FRAMED {
+        field.write_key(self);
+        if K::__FRAMED {
             self.frame(start);
         }
         self

@@ -16,7 +16,8 @@ use crate::{ShapeError, blocked_bloom, bloom, counting_bloom, cuckoo, dedup, tim
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
-#[repr(u8)]
+// A word, so that a layout has no padding: Cortex-M0 would copy that with `memcpy`.
+#[repr(u32)]
 pub enum Kind {
     /// [`Bloom`](struct@crate::Bloom).
     Bloom = 1,
@@ -141,6 +142,7 @@ impl Layout {
     /// # Errors
     ///
     /// [`Inconsistent`].
+    #[inline(always)]
     pub fn check(&self, registers: &[u32]) -> Result<(), Inconsistent> {
         with_shape!(self, |shape, Own| Own::check(&shape, registers)).unwrap_or(Err(Inconsistent))
     }

@@ -28,28 +28,34 @@ use core::fmt;
 pub use layout::{Kind, Layout};
 pub(crate) use layout::{decode, encode};
 
-use crate::Filter;
 use crate::sealed::Sealed;
 
 /// The parts of any filter. Sealed.
 pub trait Parts: Sealed {
     /// The kind and shape.
+    #[must_use]
     fn layout(&self) -> Layout;
 
     /// The seed of the hash.
+    #[must_use]
     fn seed(&self) -> u32;
 
     /// One of the [`Kind::registers`] numbers that the filter keeps outside its table.
+    #[must_use]
     fn register(&self, index: usize) -> Option<u32>;
 
     /// The [`Layout::table_bytes`] bytes of the table.
+    #[must_use]
     fn table(&self) -> &[u8];
 }
 
 /// Puts stored parts into a filter of the same layout. Sealed.
-pub trait PartsMut: Parts + Filter {
+pub trait PartsMut: Parts {
     /// The table, to be overwritten. Call [`adopt`](Self::adopt) or `clear` afterwards.
     fn table_mut(&mut self) -> &mut [u8];
+
+    /// Empties the filter, as after a load that could not be finished.
+    fn clear(&mut self);
 
     /// As [`Layout::check`], without the code for other kinds of filter.
     ///

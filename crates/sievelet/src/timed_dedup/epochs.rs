@@ -111,7 +111,7 @@ impl TimedRing {
         verdict
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn begin_epoch(&mut self) {
         let mut newer = Epoch {
             start: self.elapsed,
@@ -130,7 +130,14 @@ impl TimedRing {
 
 impl PartialEq for TimedRing {
     fn eq(&self, other: &Self) -> bool {
-        (0..Self::REGISTERS).all(|index| self.register(index) == other.register(index))
+        let same = |(ours, theirs): (&Epoch, &Epoch)| {
+            ours.records == theirs.records
+                && (ours.records == 0 || self.age(ours.start) == other.age(theirs.start))
+        };
+        self.ring == other.ring
+            && (self.pushed_out, self.clock, self.clock_set)
+                == (other.pushed_out, other.clock, other.clock_set)
+            && self.epochs.iter().zip(&other.epochs).all(same)
     }
 }
 
@@ -155,6 +162,7 @@ impl State<Shape> for TimedRing {
         }
     }
 
+    #[inline(never)]
     fn check(shape: &Shape, registers: &[u32]) -> Result<(), Inconsistent> {
         let (ring, own) = registers
             .split_at_checked(Ring::REGISTERS)
@@ -180,6 +188,7 @@ impl State<Shape> for TimedRing {
         )
     }
 
+    #[inline(always)]
     fn load(&mut self, shape: &Shape, registers: &[u32], table: &[u8]) {
         self.ring.load(&shape.window, registers, table);
         if let Some([pushed_out, clock, clock_set, epochs @ ..]) = registers.get(Ring::REGISTERS..)

@@ -1,5 +1,6 @@
 //! A sliding window over the last keys, with expiry.
 
+mod at;
 mod epochs;
 mod shape;
 
@@ -9,7 +10,8 @@ pub use shape::Shape;
 use crate::common::filter_basics;
 use crate::dedup::{Lookup, Outcome};
 use crate::hash::Seed;
-use crate::{Full, Key, ShapeError, Storage, StorageMut, Verdict};
+use crate::{Filter, Key, ShapeError, Storage, StorageMut, Verdict};
+use at::At;
 
 /// A [`Dedup`](struct@crate::Dedup) whose records also expire, after a horizon of T ticks. Name its
 /// type with [`TimedDedup!`](crate::TimedDedup!).
@@ -99,6 +101,13 @@ impl<S: StorageMut<Shape>> TimedDedup<S> {
         self.state.set_time(self.storage.lend().0, now);
     }
 
+    /// The filter at this time, for code that takes any [`Filter`].
+    #[must_use]
+    pub fn at(&mut self, now: u32) -> impl Filter {
+        self.advance(now);
+        At { filter: self, now }
+    }
+
     /// Carries on under a clock that has restarted, as after a reboot. Every record ages by
     /// `ticks_off` (pass 0 if it is unknown), and the next call sets the clock afresh.
     pub fn resume(&mut self, ticks_off: u32) {
@@ -110,12 +119,6 @@ impl<S: StorageMut<Shape>> TimedDedup<S> {
         let lookup = self.search(key);
         let (shape, table) = self.storage.lend_mut();
         self.state.observe(shape, table, &lookup)
-    }
-
-    #[inline(always)]
-    fn store<K: Key + ?Sized>(&mut self, key: &K) -> Result<(), Full> {
-        let stored = self.observe_now(key) == Verdict::New || self.holds(key);
-        stored.then_some(()).ok_or(Full)
     }
 }
 
@@ -134,7 +137,7 @@ impl<S: Storage<Shape>> TimedDedup<S> {
 
     /// How many records left a full window before they had expired. If this grows, the window is
     /// too small for the traffic, and late copies get through. It counts every record pushed out
-    /// before T, and may count some up to a quarter older.
+    /// before T, and may count some up to a quarter older, and the slots of forgotten keys.
     #[must_use]
     pub fn pushed_out(&self) -> u32 {
         self.state.pushed_out

@@ -19,6 +19,7 @@ pub struct Shape {
 }
 
 impl Shape {
+    #[inline(always)]
     pub(crate) const fn new(window: dedup::Shape, horizon: u32) -> Result<Self, ShapeError> {
         match horizon {
             1..=MAX_HORIZON => Ok(Self { window, horizon }),
@@ -71,11 +72,13 @@ impl Shape {
         self.horizon + self.epoch_span()
     }
 
+    #[inline(always)]
     pub(crate) const fn parameters(&self) -> [u32; 3] {
         let [last, details, _] = self.window.parameters();
         [last, details, self.horizon]
     }
 
+    #[inline(always)]
     pub(crate) const fn from_parameters(
         [last, details, horizon]: [u32; 3],
     ) -> Result<Self, ShapeError> {

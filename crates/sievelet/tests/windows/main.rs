@@ -12,7 +12,7 @@ use sievelet::{Dedup, Filter, Full, Hasher, Key, ShapeError, TimedDedup, Verdict
 fn one_bucket() -> impl Iterator<Item = u32> {
     (0..).filter(|key: &u32| {
         let mut hasher = Hasher::new(0);
-        key.write(&mut hasher);
+        key.write_key(&mut hasher);
         hasher.finish32() >> 24 == 0
     })
 }
@@ -176,4 +176,17 @@ fn garbage_in_the_table_causes_no_panic_and_no_endless_walk() {
             }
         }
     }
+}
+
+#[test]
+fn a_timed_filter_is_a_filter_at_a_given_time() {
+    let mut heard = <TimedDedup![last: 8, rate: 0.001, within: 100]>::new();
+    {
+        let mut then = heard.at(1_000);
+        then.clear();
+        then.insert("packet").unwrap();
+    }
+    // `Filter` is in scope, and this is still the filter's own call.
+    assert!(heard.contains("packet", 1_100));
+    assert!(!heard.at(1_125).contains("packet"));
 }

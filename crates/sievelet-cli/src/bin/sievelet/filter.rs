@@ -22,16 +22,20 @@ pub enum AnyFilter {
     Guava(guava::Bloom<Vec<u8>>),
 }
 
-/// Evaluates one expression for any of this library's filters, and another for Guava's.
+/// Evaluates one expression for any of this library's filters, and another for Guava's. A timed
+/// filter may have one of its own.
 macro_rules! dispatch {
     ($any:expr, $filter:ident => $own:expr, $guava:pat => $foreign:expr) => {
+        dispatch!($any, $filter => $own, timed $filter => $own, $guava => $foreign)
+    };
+    ($any:expr, $filter:ident => $own:expr, timed $timed:ident => $in_time:expr, $guava:pat => $foreign:expr) => {
         match $any {
             AnyFilter::Bloom($filter) => $own,
             AnyFilter::BlockedBloom($filter) => $own,
             AnyFilter::CountingBloom($filter) => $own,
             AnyFilter::Cuckoo($filter) => $own,
             AnyFilter::Dedup($filter) => $own,
-            AnyFilter::TimedDedup($filter) => $own,
+            AnyFilter::TimedDedup($timed) => $in_time,
             AnyFilter::Guava($guava) => $foreign,
         }
     };
@@ -71,6 +75,10 @@ impl AnyFilter {
         let mut filter = Self::empty(snapshot.header().layout(), 0)?;
         dispatch!(&mut filter, filter => snapshot.restore(filter), _ => Ok(()))
             .map_err(Error::usage)?;
+        // A window is asked as it was when it was saved, and that moment is time 0.
+        if let Self::TimedDedup(timed) = &mut filter {
+            timed.resume(0);
+        }
         Ok(filter)
     }
 
@@ -106,7 +114,7 @@ impl AnyFilter {
     }
 
     pub fn insert(&mut self, key: &[u8]) -> Result<(), Full> {
-        dispatch!(self, filter => Filter::insert(filter, key), guava => {
+        dispatch!(self, filter => Filter::insert(filter, key), timed filter => filter.at(0).insert(key), guava => {
             guava.insert(key);
             Ok(())
         })
@@ -121,13 +129,14 @@ impl AnyFilter {
         }
     }
 
-    pub fn contains(&self, key: &[u8]) -> bool {
+    pub fn contains(&mut self, key: &[u8]) -> bool {
         // An exact filter takes only types of a fixed width, as the number that they spell.
         let number = || {
             key.iter()
                 .rfold(0, |number, &byte| number << 8 | u64::from(byte))
         };
-        match (self, self.exact_width()) {
+        let width = self.exact_width();
+        match (&*self, width) {
             (Self::Guava(guava), _) => guava.contains(key),
             (_, None) => self.holds(key),
             (_, Some(width)) if key.len() > width => false,
@@ -136,8 +145,8 @@ impl AnyFilter {
         }
     }
 
-    fn holds(&self, key: &(impl Key + ?Sized)) -> bool {
-        dispatch!(self, filter => Filter::contains(filter, key), _ => false)
+    fn holds(&mut self, key: &(impl Key + ?Sized)) -> bool {
+        dispatch!(self, filter => Filter::contains(filter, key), timed filter => filter.contains(key, 0), _ => false)
     }
 
     /// Adds the keys of `other`, or tells why not.

@@ -32,7 +32,7 @@ pub fn run(args: Args, console: Console) -> Result<()> {
         ));
     }
     let stored = Stored::load(&args.snapshot)?;
-    let asker = Asker {
+    let mut asker = Asker {
         key_type: key_type(&stored, args.key_type)?,
         filter: stored.filter,
     };
@@ -45,7 +45,7 @@ pub fn run(args: Args, console: Console) -> Result<()> {
         count: 0,
     };
     let outcome = if args.keys.is_empty() {
-        answer_standard_input(&asker, &mut answers)
+        answer_standard_input(&mut asker, &mut answers)
     } else {
         args.keys
             .iter()
@@ -71,7 +71,7 @@ fn key_type(stored: &Stored, given: Option<KeyType>) -> Result<KeyType> {
     }
 }
 
-fn answer_standard_input(asker: &Asker, answers: &mut Answers) -> Result<()> {
+fn answer_standard_input(asker: &mut Asker, answers: &mut Answers) -> Result<()> {
     let mut keys = KeyList::open(Source::open(Path::new("-"))?, None, false)?;
     while keys.advance()? {
         let maybe = asker
@@ -92,7 +92,7 @@ struct Asker {
 }
 
 impl Asker {
-    fn may_hold(&self, text: &str) -> Result<bool, String> {
+    fn may_hold(&mut self, text: &str) -> Result<bool, String> {
         let key = self.key_type.bytes(text, self.filter.is_guava())?;
         match self.filter.exact_width() {
             Some(width) if key.len() > width => Err(format!(

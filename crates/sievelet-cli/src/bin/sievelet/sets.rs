@@ -41,7 +41,7 @@ impl SetKind {
             ($module:ident) => {{
                 let shape = match sizing {
                     Sizing::Rate(rate) => $module::Shape::with_rate(keys, rate)?,
-                    Sizing::Bytes(bytes) => $module::Shape::with_bytes(bytes, keys)?,
+                    Sizing::Bytes(bytes) => $module::Shape::with_budget(keys, bytes)?,
                 };
                 Ok((shape.into(), (shape.ram_bytes(), shape.rate())))
             }};

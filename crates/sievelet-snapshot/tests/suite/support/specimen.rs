@@ -18,6 +18,8 @@ const DISTINCT_KEYS: u32 = 150;
 pub trait Specimen:
     FixedSize + Default + Clone + PartialEq + Debug + Serialize + DeserializeOwned
 {
+    fn reset(&mut self, seed: u32);
+
     /// Makes one call, and returns all that can be seen of its effect.
     fn call(&mut self, remove: bool, key: u32, now: u32) -> String;
 
@@ -46,6 +48,10 @@ pub trait Specimen:
 macro_rules! specimens {
     ($($($Filter:ty),+: |$it:ident, $key:ident, $now:pat_param| $add:expr, $remove:expr, $state:expr;)*) => {$($(
         impl Specimen for $Filter {
+            fn reset(&mut self, seed: u32) {
+                self.reset(seed);
+            }
+
             fn call(&mut self, remove: bool, $key: u32, $now: u32) -> String {
                 let $it = self;
                 let answer = if remove { format!("{:?}", $remove) } else { format!("{:?}", $add) };

@@ -1,0 +1,36 @@
+//! A timed filter as a [`Filter`]. Were it one itself, the trait's `contains` would hide its own.
+
+use super::{Shape, TimedDedup};
+use crate::sealed::Sealed;
+use crate::{Filter, Full, Key, StorageMut, Verdict};
+
+pub(super) struct At<'a, S> {
+    /// Its clock is at `now`.
+    pub(super) filter: &'a mut TimedDedup<S>,
+    pub(super) now: u32,
+}
+
+impl<S> Sealed for At<'_, S> {}
+
+impl<S: StorageMut<Shape>> Filter for At<'_, S> {
+    /// Out of line, because a loop around it would keep too much on the stack.
+    #[inline(never)]
+    fn insert<K: Key + ?Sized>(&mut self, key: &K) -> Result<(), Full> {
+        let stored = self.filter.observe_now(key) == Verdict::New || self.filter.holds(key);
+        stored.then_some(()).ok_or(Full)
+    }
+
+    #[inline]
+    fn contains<K: Key + ?Sized>(&self, key: &K) -> bool {
+        self.filter.holds(key)
+    }
+
+    fn clear(&mut self) {
+        self.reset(self.filter.seed());
+    }
+
+    fn reset(&mut self, seed: u32) {
+        self.filter.reset(seed);
+        self.filter.advance(self.now);
+    }
+}
