@@ -6,7 +6,9 @@ pub mod checks;
 pub mod command;
 pub mod demo;
 pub mod link;
+pub mod measure;
 pub mod qemu;
+pub mod release;
 pub mod setup;
 
 use std::path::Path;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use xtask::{checks, demo, setup};
+use xtask::{checks, demo, measure, release, setup};
 
 /// Builds, runs and checks Sievelet.
 #[derive(Parser)]
@@ -19,6 +19,16 @@ enum Task {
     Setup,
     /// Run every check: formatting, clippy, docs, host tests and the firmware under QEMU
     Test(checks::Args),
+    /// Count the instructions of every filter and its peers under QEMU
+    Bench(measure::instructions::Args),
+    /// Measure the flash and stack that each filter adds
+    Size(measure::size::Args),
+    /// Measure the whole grid of false-positive rates, and write the manual's table and plot
+    Accuracy,
+    /// Use the crates as a new user would: by a git URL, and from the archives to be published
+    Package,
+    /// Check that programs written against an earlier commit still compile
+    Semver(release::semver::Args),
 }
 
 fn run(task: Task) -> Result<()> {
@@ -27,6 +37,11 @@ fn run(task: Task) -> Result<()> {
         Task::Run(args) => demo::run_image(args),
         Task::Setup => setup::ensure(&setup::everything()),
         Task::Test(args) => checks::run(&args),
+        Task::Bench(args) => measure::instructions::run(&args),
+        Task::Size(args) => measure::size::run(&args),
+        Task::Accuracy => measure::accuracy::run(),
+        Task::Package => release::package::run(),
+        Task::Semver(args) => release::semver::run(&args),
     }
 }
 

@@ -25,6 +25,10 @@ const STEPS: &[Step] = &[
     ("doc", docs),
     ("host", host_tests),
     ("firmware", firmware_tests),
+    ("bench", crate::measure::instructions::check),
+    ("size", crate::measure::size::check),
+    ("features", crate::release::features::check),
+    ("readme", crate::release::package::check_readme),
 ];
 
 /// Sets the machine up and runs the steps. One that fails does not stop the rest.

@@ -19,6 +19,8 @@ pub enum Need {
     Target(&'static str),
     /// A component of Rust: `clippy` or `rustfmt`.
     Component(&'static str),
+    /// A subcommand of cargo that is a crate of its own.
+    Subcommand(&'static str),
     /// A package of the operating system.
     Package(Package),
 }
@@ -76,6 +78,7 @@ impl Need {
         match self {
             Self::Target(target) => toolchain::has_target(target),
             Self::Component(name) => Ok(toolchain::has_component(name)),
+            Self::Subcommand(name) => Ok(toolchain::has_subcommand(name)),
             Self::Package(package) => Ok(package.is_installed()),
         }
     }
@@ -84,6 +87,7 @@ impl Need {
         match self {
             Self::Target(target) => toolchain::add_target(target),
             Self::Component(name) => toolchain::rustup_add("component", name),
+            Self::Subcommand(name) => toolchain::add_subcommand(name),
             Self::Package(package) => package.install(),
         }
     }
@@ -92,6 +96,7 @@ impl Need {
         match self {
             Self::Target(target) => format!("run: rustup target add {target}"),
             Self::Component(name) => format!("run: rustup component add {name}"),
+            Self::Subcommand(name) => format!("run: cargo install --locked cargo-{name}"),
             Self::Package(package) => package.instructions(),
         }
     }
@@ -102,6 +107,7 @@ impl fmt::Display for Need {
         match self {
             Self::Target(target) => write!(f, "Rust's target {target}"),
             Self::Component(name) => write!(f, "Rust's {name}"),
+            Self::Subcommand(name) => write!(f, "cargo-{name}"),
             Self::Package(package) => f.write_str(package.file()),
         }
     }

@@ -21,8 +21,15 @@ pub(super) fn has_target(target: &str) -> Result<bool> {
 }
 
 pub(super) fn has_component(name: &str) -> bool {
-    let subcommand = name.trim_start_matches("rust");
-    command::succeeds(cargo::in_folder("").args([subcommand, "--version"]))
+    has_subcommand(name.trim_start_matches("rust"))
+}
+
+pub(super) fn has_subcommand(name: &str) -> bool {
+    command::succeeds(cargo::in_folder("").args([name, "--version"]))
+}
+
+pub(super) fn add_subcommand(name: &str) -> Result<()> {
+    announce_and_run(cargo::in_folder("").args(["install", "--locked", &format!("cargo-{name}")]))
 }
 
 pub(super) fn rustup_add(kind: &str, name: &str) -> Result<()> {

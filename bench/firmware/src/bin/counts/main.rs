@@ -1,0 +1,113 @@
+//! Counts the instructions of every filter and peer. `cargo xtask bench` runs it.
+
+#![no_std]
+#![no_main]
+
+mod counter;
+mod keys;
+mod workload;
+
+use bench_firmware::ours::{self, HORIZON, LARGE};
+use bench_firmware::{KEYS, entry, peers};
+use semihosting::{println, process};
+use workload::Row;
+
+/// Runs a workload with keys of 4, 8 and 16 bytes.
+macro_rules! each_key {
+    (ours $workload:ident, $row:expr, $Subject:ty) => {
+        each_key!($workload, $row, $Subject, u32, u64, [u8; 16])
+    };
+    (peer $workload:ident, $row:expr, $Subject:ty) => {
+        each_key!($workload, $row, $Subject, u32, u64, u128)
+    };
+    ($workload:ident, $row:expr, $Subject:ty, $($Key:ty),*) => {{
+        $($row.$workload::<$Key, $Subject>();)*
+    }};
+}
+
+const fn row(name: &'static str, strangers: u32) -> Row {
+    Row {
+        name,
+        keys: KEYS,
+        strangers,
+    }
+}
+
+const fn large(name: &'static str) -> Row {
+    Row {
+        name,
+        keys: LARGE,
+        strangers: 200_000,
+    }
+}
+
+fn our_sets() {
+    let (cuckoo8, cuckoo13) = (row("Cuckoo, 3%", 200_000), row("Cuckoo, 0.1%", 400_000));
+    let cuckoo16 = row("Cuckoo, 0.012%", 2_000_000);
+    each_key!(ours set, row("Bloom, 1%", 200_000), ours::Plain);
+    each_key!(ours set, row("BlockedBloom, 1%", 200_000), ours::Blocked);
+    each_key!(ours set, row("CountingBloom, 1%", 200_000), ours::Counting);
+    each_key!(ours set, cuckoo8, ours::Cuckoo8);
+    each_key!(ours set, cuckoo13, ours::Cuckoo13);
+    each_key!(ours set, cuckoo16, ours::Cuckoo16);
+    cuckoo8.full_table::<ours::Cuckoo8>();
+    cuckoo13.full_table::<ours::Cuckoo13>();
+    cuckoo16.full_table::<ours::Cuckoo16>();
+
+    type Prompt = sievelet::Cuckoo![keys: KEYS, fingerprint: 16, relocations: 32];
+    let prompt = row("Cuckoo, 16 bits, 32 relocations", 2_000_000);
+    prompt.set::<u32, Prompt>();
+    prompt.full_table::<Prompt>();
+}
+
+fn our_windows() {
+    let (window, timed) = (
+        row("Dedup, 0.1%", 400_000),
+        row("TimedDedup, 0.1%", 400_000),
+    );
+    each_key!(ours window, window, ours::Window);
+    each_key!(ours window, timed, ours::TimedWindow);
+    window.full_chain::<ours::Window>(0);
+    timed.full_chain::<ours::TimedWindow>(0);
+
+    type Strictest = sievelet::TimedDedup![last: KEYS, rate: 1e-9, within: HORIZON];
+    let strictest = row("TimedDedup, 1e-9", 200_000);
+    strictest.window::<u32, Strictest>();
+    strictest.full_chain::<Strictest>(32);
+
+    row("Dedup, exact u32", 200_000).window::<u32, ours::Exact32>();
+    row("Dedup, exact u64", 200_000).window::<u64, ours::Exact64>();
+}
+
+fn our_large_filters() {
+    large("Bloom, 1%, 100,000 keys").set::<u32, ours::LargePlain>();
+    large("BlockedBloom, 1%, 100,000 keys").set::<u32, ours::LargeBlocked>();
+    large("CountingBloom, 1%, 100,000 keys").set::<u32, ours::LargeCounting>();
+    large("Cuckoo, 3%, 100,000 keys").set::<u32, ours::LargeCuckoo8>();
+    large("Dedup, 0.1%, 100,000 keys").window::<u32, ours::LargeWindow>();
+}
+
+fn the_peers() {
+    each_key!(peer set, row("fastbloom, 1%", 40_000), peers::Fastbloom);
+    each_key!(peer set, row("fastbloom with foldhash, 1%", 40_000), peers::FastbloomFoldhash);
+    each_key!(peer set, row("bloom-lib Cuckoo", 200_000), peers::BloomLibCuckoo<_>);
+    each_key!(peer window, row("heapless HistoryBuf", 800), peers::Ring<_>);
+    each_key!(peer window, row("heapless FnvIndexSet of 1,024 and Deque", 8_000), peers::IndexedRing<_, 1_024>);
+    each_key!(peer window, row("heapless FnvIndexSet of 2,048 and Deque", 8_000), peers::IndexedRing<_, 2_048>);
+}
+
+#[entry]
+fn main() -> ! {
+    counter::start();
+    our_sets();
+    our_windows();
+    our_large_filters();
+    the_peers();
+    process::exit(0)
+}
+
+#[panic_handler]
+fn panic(info: &core::panic::PanicInfo) -> ! {
+    println!("{info}");
+    process::exit(1)
+}

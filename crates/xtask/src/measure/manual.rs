@@ -1,0 +1,47 @@
+//! Writes measured tables into the manual, so that no figure there is typed by hand.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+
+use crate::root;
+
+pub(super) const PERFORMANCE: &str = "docs/performance.md";
+
+/// Replaces what lies between `<!-- name -->` and `<!-- end -->` in a page.
+pub(super) fn replace_section(page: &str, name: &str, content: &str) -> Result<()> {
+    let path = root().join(page);
+    let text = fs::read_to_string(&path).with_context(|| format!("cannot read {page}"))?;
+    let (begin, end) = (format!("<!-- {name} -->\n"), "<!-- end -->");
+    let (before, rest) = text
+        .split_once(&begin)
+        .with_context(|| format!("{page} has no section {name}"))?;
+    let (_, after) = rest
+        .split_once(end)
+        .with_context(|| format!("{page}: {name} has no end"))?;
+    Ok(fs::write(
+        path,
+        [before, &begin, content, end, after].concat(),
+    )?)
+}
+
+/// A Markdown table.
+pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut text = format!(
+        "| {} |\n|{}\n",
+        header.join(" | "),
+        "---|".repeat(header.len())
+    );
+    for row in rows {
+        text += &format!("| {} |\n", row.join(" | "));
+    }
+    text
+}
+
+/// A whole number with its thousands set apart.
+pub(super) fn whole(value: f64) -> String {
+    match value.round() as u64 {
+        small @ ..1_000 => small.to_string(),
+        large => format!("{},{:03}", whole((large / 1_000) as f64), large % 1_000),
+    }
+}
