@@ -1,0 +1,38 @@
+name: CI
+
+on:
+  push:
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      # The compiler of bench/baseline: instruction counts and sizes hold only for one.
+      - run: rustup default "$(head -n 1 bench/baseline/sizes.tsv | cut -d ' ' -f 2)"
+      - run: cargo xtask test
+      - run: cargo xtask package
+
+  minimum-rust:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup default 1.88 && rustup target add thumbv6m-none-eabi
+      - run: cargo build --locked --workspace --all-features
+      - run: cargo build --locked --all-features --target thumbv6m-none-eabi -p sievelet -p sievelet-snapshot
+
+  interface:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - run: cargo xtask semver ${{ github.event.pull_request.base.sha }}
