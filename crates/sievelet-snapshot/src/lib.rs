@@ -1,5 +1,6 @@
 //! Keeps a [`sievelet`] filter across power loss, sends it over a radio, and exchanges it with
-//! Guava. No heap, no `unsafe`, no panic, and at most 256 bytes of stack at any size of filter.
+//! Guava. No heap, no `unsafe`, no panic. Saving and restoring work in place, in at most 256 bytes
+//! of stack at any size of filter.
 //!
 //! ```
 //! use sievelet::{TimedDedup, Verdict};

@@ -9,6 +9,10 @@ use tempfile::TempDir;
 
 use crate::support::{in_tests, recipe, tools};
 
+const JARS: [&str; 2] = [
+    "/usr/share/java/guava.jar",
+    "/usr/share/java/guava/guava.jar",
+];
 const STORED: usize = 20_000;
 /// For each funnel, of which there are four.
 const QUERIES: usize = 250_000;
@@ -21,12 +25,16 @@ struct Oracle {
 
 impl Oracle {
     fn find(test: &str) -> Option<Self> {
-        let jar = env::var_os("GUAVA_JAR").unwrap_or("/usr/share/java/guava.jar".into());
-        let jar = PathBuf::from(jar);
-        if !jar.is_file() || !tools::succeeds(Command::new("javac").arg("-version")) {
+        let chosen = env::var_os("GUAVA_JAR").map(PathBuf::from);
+        let jar = chosen
+            .into_iter()
+            .chain(JARS.map(PathBuf::from))
+            .find(|jar| jar.is_file());
+        let Some(jar) = jar.filter(|_| tools::succeeds(Command::new("javac").arg("-version")))
+        else {
             tools::skip(test, "a JDK and Guava (libguava-java, or GUAVA_JAR)");
             return None;
-        }
+        };
         let folder = TempDir::new().unwrap();
         Some(Self { jar, folder })
     }

@@ -1,6 +1,7 @@
 //! The crate as its users see it.
 
 mod bad_input;
+mod c_reader;
 mod compression;
 mod field;
 mod golden;

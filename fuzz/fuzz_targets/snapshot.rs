@@ -1,0 +1,85 @@
+//! A snapshot of any kind and shape: parsed, viewed, and restored from a slice, a stream and a
+//! postcard field. All must agree.
+
+#![no_main]
+
+use sievelet::raw::Kind;
+use sievelet::{BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, TimedDedup};
+use sievelet_fuzz::{Decoded, reseal};
+use sievelet_snapshot::{Field, Snapshot, restore, restore_from};
+
+/// Larger tables only slow the search down.
+const MAX_TABLE_BYTES: usize = 2_048;
+/// The low three bytes of the header's length.
+const LENGTH: std::ops::Range<usize> = 8..11;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    decode(input);
+    let mut mended = input.to_vec();
+    if let Some(length) = mended.get_mut(LENGTH) {
+        length.copy_from_slice(&input.len().to_le_bytes()[..LENGTH.len()]);
+        reseal(&mut mended);
+        decode(&mended);
+    }
+});
+
+fn decode(bytes: &[u8]) {
+    let Ok(snapshot) = Snapshot::parse(bytes) else {
+        refuse(<Bloom![keys: 100, rate: 0.01]>::new(), bytes);
+        return refuse(
+            <TimedDedup![last: 60, rate: 0.0001, within: 4_000]>::new(),
+            bytes,
+        );
+    };
+    let layout = snapshot.header().layout();
+    assert!(layout.table_bytes() <= 1_024 * bytes.len());
+    let _ = snapshot.bloom().map(|view| view.contains("key"));
+    let _ = snapshot.blocked_bloom().map(|view| view.contains("key"));
+    let _ = snapshot.counting_bloom().map(|view| view.contains("key"));
+    let _ = snapshot.cuckoo().map(|view| view.contains("key"));
+    if layout.table_bytes() > MAX_TABLE_BYTES {
+        return;
+    }
+    macro_rules! accept_as {
+        ($($Filter:ident),*) => {
+            match layout.kind() {
+                $(Kind::$Filter => {
+                    let (shape, table) = (layout.try_into().unwrap(), vec![0; layout.table_bytes()]);
+                    accept($Filter::with_buffer(shape, table).unwrap(), snapshot);
+                })*
+                other => panic!("{other:?} is not fuzzed"),
+            }
+        };
+    }
+    accept_as!(
+        Bloom,
+        BlockedBloom,
+        CountingBloom,
+        Cuckoo,
+        Dedup,
+        TimedDedup
+    );
+}
+
+fn accept<F: Decoded>(mut filter: F, snapshot: Snapshot<'_>) {
+    let (mut streamed, mut sent) = (filter.clone(), filter.clone());
+    snapshot.restore(&mut filter).unwrap();
+    restore_from(&mut streamed, snapshot.as_bytes()).unwrap();
+    let message = postcard::to_allocvec(snapshot.as_bytes()).unwrap();
+    postcard::from_bytes::<Field<'_, F>>(&message)
+        .unwrap()
+        .restore(&mut sent)
+        .unwrap();
+    assert!(streamed == filter && sent == filter);
+    filter.exercise();
+}
+
+fn refuse(empty: impl Decoded, bytes: &[u8]) {
+    let mut before = empty.clone();
+    before.insert(&7_u32).unwrap();
+    let mut filter = before.clone();
+    restore(&mut filter, bytes).unwrap_err().to_string();
+    assert_eq!(filter, before);
+    restore_from(&mut filter, bytes).unwrap_err();
+    assert_eq!(filter, empty);
+}
