@@ -2,8 +2,10 @@
 
 use std::fs;
 
+use sievelet_snapshot::store::Store;
 use sievelet_snapshot::{Save, restore};
 
+use crate::support::flash::{Device, Nor};
 use crate::support::specimen::Specimen;
 use crate::support::{in_tests, recipe, to_vec};
 
@@ -57,4 +59,23 @@ fn each_kind_opens_and_is_written_alike() {
         it.resume(0);
         it.contains(key, 0)
     });
+}
+
+#[test]
+fn a_store_writes_the_label_that_the_format_gives() {
+    let mut filter = recipe::Bloom::new();
+    recipe::fill_bloom(&mut filter);
+    let flash = Nor::<1, 4, 256>::blank(512, 0xFF);
+    let mut store = Store::new(flash, 0..512)
+        .unwrap()
+        .key_type(recipe::KEY_TYPE);
+    store.save(&filter).unwrap();
+    let label = b"SR\x10\x00\x01\x00\x00\x00\x9C\x00\x00\x00\x1C\xF5\x70\x0C";
+    assert!(
+        store
+            .into_flash()
+            .0
+            .bytes
+            .starts_with(&[label, &golden("bloom")[..]].concat())
+    );
 }

@@ -1,0 +1,84 @@
+//! Prints a line for each operation and filter: the stack that it took, and whether it worked.
+//! `cargo xtask test snapshot` builds it, runs it and judges the lines.
+
+#![no_std]
+#![no_main]
+
+#[cfg(feature = "foreign-panics")]
+mod asynchronous;
+mod flash;
+mod operations;
+#[path = "../../tests/golden/recipe.rs"]
+mod recipe;
+mod stack;
+mod wire;
+
+use core::hint::black_box;
+use core::panic::PanicInfo;
+
+use cortex_m_semihosting::debug::{self, EXIT_SUCCESS};
+use sievelet::{BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, TimedDedup, dedup};
+
+use operations::{any_filter, view};
+use stack::measure;
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    measure("control", "300 bytes", &mut || {
+        black_box(&[black_box(1_u8); 300])[0] == 1
+    });
+    #[cfg(feature = "control")]
+    assert!(black_box(true));
+
+    any_filter("small Bloom", <Bloom![keys: 100, rate: 0.01]>::new);
+    any_filter("Bloom", <Bloom![keys: 1_500, rate: 0.01]>::new);
+    any_filter(
+        "BlockedBloom",
+        <BlockedBloom![keys: 1_000, rate: 0.01]>::new,
+    );
+    any_filter(
+        "CountingBloom",
+        <CountingBloom![keys: 300, rate: 0.01]>::new,
+    );
+    any_filter("Cuckoo", <Cuckoo![keys: 1_000, rate: 0.001]>::new);
+    any_filter("Dedup", <Dedup![last: 500, rate: 0.001]>::new);
+    any_filter(
+        "TimedDedup",
+        <TimedDedup![last: 500, rate: 0.001, within: 9_000]>::new,
+    );
+    in_a_buffer();
+
+    view!(bloom, Bloom);
+    view!(blocked_bloom, BlockedBloom);
+    view!(counting_bloom, CountingBloom);
+    view!(cuckoo, Cuckoo);
+    operations::guava();
+
+    loop {
+        debug::exit(EXIT_SUCCESS);
+    }
+}
+
+#[inline(never)]
+fn in_a_buffer() {
+    let shape = dedup::Shape::exact::<u32>(100).and_then(|window| window.within(9_000));
+    if let Ok(Ok(filter)) = black_box(shape).map(|shape| TimedDedup::with_buffer(shape, [0; 600])) {
+        any_filter("TimedDedup in a buffer", || filter);
+    }
+}
+
+#[panic_handler]
+fn panic(_: &PanicInfo<'_>) -> ! {
+    #[cfg(not(feature = "foreign-panics"))]
+    {
+        unsafe extern "C" {
+            /// Defined nowhere, so an image that can panic does not link.
+            safe fn this_image_can_panic() -> !;
+        }
+        this_image_can_panic()
+    }
+    #[cfg(feature = "foreign-panics")]
+    loop {
+        debug::exit(debug::EXIT_FAILURE);
+    }
+}

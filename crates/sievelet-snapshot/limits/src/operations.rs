@@ -1,0 +1,174 @@
+//! Every operation, on inputs that the optimiser cannot see.
+
+use core::hint::black_box;
+
+use sievelet::raw::PartsMut;
+use sievelet_snapshot::store::{Store, newest_in_dump};
+use sievelet_snapshot::{Field, KeyType, Save, Snapshot, guava, restore, restore_from, save};
+
+use crate::flash::{self, Flash};
+use crate::stack::{Outcome, measure, painted, report};
+use crate::wire::Wire;
+
+pub const KEY: u32 = 7;
+/// Of another kind or shape than any filter here. Naming the cause takes stack too.
+const OTHER: &[u8] = include_bytes!("../../tests/golden/v1/timed_dedup.sieve");
+
+#[inline(never)]
+pub fn any_filter<F: PartsMut>(name: &str, new: impl FnOnce() -> F) {
+    let filter = &mut new();
+    filter.reset(black_box(1));
+    let _ = filter.try_extend(0..black_box(10_u32));
+    in_memory(name, filter);
+    in_flash(name, filter);
+    #[cfg(feature = "foreign-panics")]
+    crate::asynchronous::in_flash(name, filter);
+}
+
+/// Measures a call that must fill an emptied filter again.
+#[inline(always)]
+fn refill<F: PartsMut, T: Outcome>(
+    operation: &str,
+    name: &str,
+    filter: &mut F,
+    mut call: impl FnMut(&mut F) -> T,
+) {
+    filter.reset(2);
+    measure(operation, name, &mut || call(filter));
+    report(operation, name, 0, filter.contains(&KEY));
+}
+
+/// Measures a call that must fail.
+#[inline(always)]
+fn refused<T, E>(operation: &str, name: &str, call: &mut dyn FnMut() -> Result<T, E>) {
+    let (bytes, result) = painted(call);
+    report(operation, name, bytes, black_box(&result).is_err());
+}
+
+#[inline(never)]
+fn in_memory<F: PartsMut>(name: &str, filter: &mut F) {
+    let mut buffer = [0; 2_048];
+    let buffer = black_box(&mut buffer[..]);
+
+    let mut output = Some(&mut *buffer);
+    measure("save", name, &mut || {
+        save(filter, output.take().unwrap_or_default())
+    });
+    read_back(name, filter, buffer);
+
+    let options = Save::new(filter).key_type(KeyType::U32);
+    measure("Save::compressed", name, &mut || {
+        options.compressed().byte_len() < options.byte_len()
+    });
+    let (options, mut output) = (options.compressed(), Some(&mut *buffer));
+    measure("Save::to_slice", name, &mut || {
+        options.to_slice(output.take().unwrap_or_default())
+    });
+    let mut wire = Wire(buffer.iter_mut());
+    measure("Save::to_writer", name, &mut || {
+        options.to_writer(&mut wire)
+    });
+    read_back(name, filter, buffer);
+
+    // What postcard makes of a field: two bytes of length, and the snapshot.
+    if let [low, high, rest @ ..] = buffer {
+        let length = save(filter, rest).map_or(0, <[u8]>::len);
+        (*low, *high) = (length as u8 | 0x80, (length >> 7) as u8);
+    }
+    #[cfg(feature = "foreign-panics")]
+    {
+        let mut output = Some(&mut *buffer);
+        measure("postcard of a Field", name, &mut || {
+            postcard::to_slice(&Field::new(filter), output.take().unwrap_or_default())
+        });
+    }
+    match postcard::from_bytes::<Field<'_, F>>(buffer) {
+        Ok(field) => refill("Field::restore", name, filter, |filter| {
+            field.restore(filter)
+        }),
+        Err(_) => report("Field::restore", name, 0, false),
+    }
+}
+
+#[inline(never)]
+fn read_back<F: PartsMut>(name: &str, filter: &mut F, bytes: &[u8]) {
+    let (other, mut other_wire) = (black_box(OTHER), Wire(black_box(OTHER).iter()));
+    refused("restore", name, &mut || restore(filter, other));
+    refused("restore_from", name, &mut || {
+        restore_from(filter, &mut other_wire)
+    });
+
+    let mut wire = Wire(bytes.iter());
+    refill("restore", name, filter, |filter| restore(filter, bytes));
+    refill("restore_from", name, filter, |filter| {
+        restore_from(filter, &mut wire)
+    });
+    measure("Snapshot::parse", name, &mut || Snapshot::parse(bytes));
+    if let Ok(snapshot) = Snapshot::parse(bytes) {
+        refill("Snapshot::restore", name, filter, |filter| {
+            snapshot.restore(filter)
+        });
+    }
+}
+
+#[inline(never)]
+fn in_flash<F: PartsMut>(name: &str, filter: &mut F) {
+    let mut flash = Flash([0; _]);
+    // Each round is a reboot, after which a save must first search the region.
+    for _ in 0..black_box(2) {
+        let Ok(mut store) = Store::new(&mut flash, black_box(0..flash::BYTES)) else {
+            return report("Store::new", name, 0, false);
+        };
+        measure("Store::save", name, &mut || store.save(filter));
+        measure("Store::clear", name, &mut || store.clear());
+        measure("Store::save", name, &mut || store.save(filter));
+        measure("Store::newest", name, &mut || store.newest());
+        refill("Store::load", name, filter, |filter| store.load(filter));
+    }
+    // This is for hosts, so it only has to link.
+    black_box(&newest_in_dump(black_box(&flash.0)));
+}
+
+/// Opens a golden snapshot where it lies in flash.
+macro_rules! view {
+    ($view:ident, $Filter:ident) => {{
+        let bytes = include_bytes!(concat!(
+            "../../tests/golden/v1/",
+            stringify!($view),
+            ".sieve"
+        ));
+        let snapshot = sievelet_snapshot::Snapshot::parse(black_box(bytes));
+        if let Ok(snapshot) = &snapshot {
+            measure("a view", stringify!($Filter), &mut || snapshot.$view());
+        }
+        let view = snapshot.and_then(|snapshot| snapshot.$view());
+        measure("a view's contains", stringify!($Filter), &mut || {
+            view.as_ref()
+                .is_ok_and(|view| view.contains(&black_box(recipe::key(0))))
+        });
+    }};
+}
+pub(crate) use view;
+
+#[inline(never)]
+pub fn guava() {
+    let bytes = black_box(&include_bytes!("../../tests/golden/guava/longs.bin")[..]);
+    measure("guava::Bloom::open", "Guava", &mut || {
+        guava::Bloom::open(bytes)
+    });
+    let shape = guava::Shape::with_rate(black_box(100), black_box(0.01));
+    let ours = shape.and_then(|shape| guava::Bloom::with_buffer(shape, [0; 126]));
+    let (Ok(mut ours), Ok(theirs)) = (ours, guava::Bloom::open(bytes)) else {
+        return report("guava::Bloom::with_buffer", "Guava", 0, false);
+    };
+    let (long, text) = black_box((crate::recipe::key(0), "a key of more than sixteen bytes"));
+    measure("guava::Bloom::contains", "Guava", &mut || {
+        theirs.contains(&long)
+    });
+    measure("guava::Bloom::insert", "Guava", &mut || ours.insert(text));
+    measure("guava::Bloom::contains", "Guava", &mut || {
+        ours.contains(text)
+    });
+    measure("guava::Bloom::union", "Guava", &mut || ours.union(&theirs));
+    black_box(ours.bits_set());
+}
