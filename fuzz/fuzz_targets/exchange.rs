@@ -39,7 +39,7 @@ fn as_guava(input: &[u8]) {
 /// Decodes the input as it is, and as edits to a good encoding: pairs of a place and a byte.
 fn through_serde<F: Decoded + Default + Serialize + DeserializeOwned>(input: &[u8]) {
     let mut good = F::default();
-    good.try_extend([1_u32, 2, 3]).unwrap();
+    (1..=3).for_each(|key| good.add(key));
     let edited = |mut bytes: Vec<u8>| {
         for &[place, byte] in input.as_chunks().0 {
             let place = usize::from(place) % bytes.len();

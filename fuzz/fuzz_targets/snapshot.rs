@@ -76,7 +76,7 @@ fn accept<F: Decoded>(mut filter: F, snapshot: Snapshot<'_>) {
 
 fn refuse(empty: impl Decoded, bytes: &[u8]) {
     let mut before = empty.clone();
-    before.insert(&7_u32).unwrap();
+    before.add(7);
     let mut filter = before.clone();
     restore(&mut filter, bytes).unwrap_err().to_string();
     assert_eq!(filter, before);

@@ -19,10 +19,10 @@ const MAX_STEPS: usize = 24;
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut store = boot(Flash([0xFF; BYTES]));
     for &[action, place, value @ ..] in input.as_chunks::<6>().0.iter().take(MAX_STEPS) {
-        let seed = u32::from_le_bytes(value);
+        let key = u32::from_le_bytes(value);
         match action % 8 {
-            0 => save::<Small>(&mut store, seed),
-            1 => save::<Large>(&mut store, seed),
+            0 => save::<Small>(&mut store, key),
+            1 => save::<Large>(&mut store, key),
             2 => load::<Small>(&mut store),
             3 => load::<Large>(&mut store),
             4 => {
@@ -65,10 +65,10 @@ fn tamper(mut store: Store<Flash>, action: u8, address: usize, word: [u8; 4]) ->
     boot(flash)
 }
 
-fn save<F: Decoded + Default>(store: &mut Store<Flash>, seed: u32) {
+fn save<F: Decoded + Default>(store: &mut Store<Flash>, key: u32) {
     let (mut filter, mut loaded) = (F::default(), F::default());
-    filter.reset(seed);
-    filter.try_extend([1_u32, 2]).unwrap();
+    filter.add(key);
+    filter.add(!key);
     match store.save(&filter) {
         Ok(stored) => {
             assert_eq!(
@@ -83,7 +83,7 @@ fn save<F: Decoded + Default>(store: &mut Store<Flash>, seed: u32) {
 
 fn load<F: Decoded + Default>(store: &mut Store<Flash>) {
     let mut before = F::default();
-    before.insert(&7_u32).unwrap();
+    before.add(7);
     let mut filter = before.clone();
     match store.load(&mut filter) {
         Ok(Some(_)) => filter.exercise(),

@@ -25,7 +25,10 @@ pub fn to_vec(save: Save<'_, impl Parts>) -> Vec<u8> {
 
 /// A filter that came from a decoder.
 pub trait Decoded: PartsMut + Clone + PartialEq + std::fmt::Debug {
-    /// Calls what only this kind of filter has.
+    /// Inserts the key, if there is room.
+    fn add(&mut self, key: u32);
+
+    /// Makes the other calls that this kind of filter has.
     fn own_calls(&mut self, key: u32);
 
     /// Uses the filter. Whatever state that leads to must itself survive a snapshot.
@@ -36,8 +39,8 @@ pub trait Decoded: PartsMut + Clone + PartialEq + std::fmt::Debug {
             let key = self.seed().wrapping_add(step % 16);
             if step % 3 == 2 {
                 self.own_calls(key);
-            } else if self.insert(&key).is_ok() {
-                std::hint::black_box(self.contains(&key));
+            } else {
+                self.add(key);
             }
         }
         restore(&mut copy, &to_vec(Save::new(self).compressed())).unwrap();
@@ -46,8 +49,13 @@ pub trait Decoded: PartsMut + Clone + PartialEq + std::fmt::Debug {
 }
 
 macro_rules! decoded {
-    ($($Filter:ident, $module:ident: |$it:ident, $key:ident| $calls:expr;)*) => {$(
+    ($($Filter:ident, $module:ident: |$it:ident, $key:ident| $add:expr, $calls:expr;)*) => {$(
         impl<S: StorageMut<$module::Shape> + Clone> Decoded for $Filter<S> {
+            fn add(&mut self, $key: u32) {
+                let $it = self;
+                let _ = $add;
+            }
+
             fn own_calls(&mut self, $key: u32) {
                 let $it = self;
                 let _ = std::hint::black_box($calls);
@@ -57,12 +65,12 @@ macro_rules! decoded {
 }
 
 decoded! {
-    Bloom, bloom: |it, key| (it.contains(&key), it.estimated_len(), it.is_overfull());
-    BlockedBloom, blocked_bloom: |it, key| (it.contains(&key), it.estimated_len(), it.is_overfull());
-    CountingBloom, counting_bloom: |it, key| (it.remove(&key), it.count(&key));
-    Cuckoo, cuckoo: |it, key| (it.remove(&key), it.count(&key), it.expected_rate());
-    Dedup, dedup: |it, key| (it.forget(&key), it.len());
-    TimedDedup, timed_dedup: |it, key| {
+    Bloom, bloom: |it, key| it.insert(&key), (it.contains(&key), it.estimated_len(), it.is_overfull());
+    BlockedBloom, blocked_bloom: |it, key| it.insert(&key), (it.contains(&key), it.estimated_len(), it.is_overfull());
+    CountingBloom, counting_bloom: |it, key| it.insert(&key), (it.remove(&key), it.count(&key), it.contains(&key));
+    Cuckoo, cuckoo: |it, key| it.insert(&key), (it.remove(&key), it.count(&key), it.contains(&key), it.expected_rate());
+    Dedup, dedup: |it, key| it.observe(&key), (it.forget(&key), it.contains(&key));
+    TimedDedup, timed_dedup: |it, key| it.observe(&key, key.wrapping_mul(100)), {
         if key.is_multiple_of(7) {
             it.resume(key >> 20);
         }

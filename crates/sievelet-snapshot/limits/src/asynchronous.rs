@@ -10,7 +10,7 @@ use sievelet::raw::PartsMut;
 use sievelet_snapshot::store::AsyncStore;
 
 use crate::flash::{self, Flash};
-use crate::operations::KEY;
+use crate::operations::is_refilled;
 use crate::stack::{measure, report};
 
 #[inline(never)]
@@ -21,9 +21,9 @@ pub fn in_flash(name: &str, filter: &mut impl PartsMut) {
     };
     run("AsyncStore::clear", name, store.clear());
     run("AsyncStore::save", name, store.save(filter));
-    filter.reset(2);
+    filter.clear();
     run("AsyncStore::load", name, store.load(filter));
-    if !filter.contains(&KEY) {
+    if !is_refilled(filter) {
         report("AsyncStore::load", name, 0, false);
     }
 }

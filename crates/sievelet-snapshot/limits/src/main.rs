@@ -19,7 +19,7 @@ use core::panic::PanicInfo;
 use cortex_m_semihosting::debug::{self, EXIT_SUCCESS};
 use sievelet::{BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, TimedDedup, dedup};
 
-use operations::{any_filter, view};
+use operations::{any_filter, filled, filled_now, view};
 use stack::measure;
 
 #[cortex_m_rt::entry]
@@ -30,22 +30,23 @@ fn main() -> ! {
     #[cfg(feature = "control")]
     assert!(black_box(true));
 
-    any_filter("small Bloom", <Bloom![keys: 100, rate: 0.01]>::new);
-    any_filter("Bloom", <Bloom![keys: 1_500, rate: 0.01]>::new);
-    any_filter(
-        "BlockedBloom",
-        <BlockedBloom![keys: 1_000, rate: 0.01]>::new,
-    );
-    any_filter(
-        "CountingBloom",
-        <CountingBloom![keys: 300, rate: 0.01]>::new,
-    );
-    any_filter("Cuckoo", <Cuckoo![keys: 1_000, rate: 0.001]>::new);
-    any_filter("Dedup", <Dedup![last: 500, rate: 0.001]>::new);
-    any_filter(
-        "TimedDedup",
-        <TimedDedup![last: 500, rate: 0.001, within: 9_000]>::new,
-    );
+    any_filter("small Bloom", || {
+        filled(<Bloom![keys: 100, rate: 0.01]>::new())
+    });
+    any_filter("Bloom", || filled(<Bloom![keys: 1_500, rate: 0.01]>::new()));
+    any_filter("BlockedBloom", || {
+        filled(<BlockedBloom![keys: 1_000, rate: 0.01]>::new())
+    });
+    any_filter("CountingBloom", || {
+        filled(<CountingBloom![keys: 300, rate: 0.01]>::new())
+    });
+    any_filter("Cuckoo", || {
+        filled(<Cuckoo![keys: 1_000, rate: 0.001]>::new())
+    });
+    any_filter("Dedup", || filled(<Dedup![last: 500, rate: 0.001]>::new()));
+    any_filter("TimedDedup", || {
+        filled_now(<TimedDedup![last: 500, rate: 0.001, within: 9_000]>::new())
+    });
     in_a_buffer();
 
     view!(bloom, Bloom);
@@ -63,7 +64,7 @@ fn main() -> ! {
 fn in_a_buffer() {
     let shape = dedup::Shape::exact::<u32>(100).and_then(|window| window.within(9_000));
     if let Ok(Ok(filter)) = black_box(shape).map(|shape| TimedDedup::with_buffer(shape, [0; 600])) {
-        any_filter("TimedDedup in a buffer", || filter);
+        any_filter("TimedDedup in a buffer", || filled_now(filter));
     }
 }
 

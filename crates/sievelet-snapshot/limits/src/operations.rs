@@ -3,6 +3,7 @@
 use core::hint::black_box;
 
 use sievelet::raw::PartsMut;
+use sievelet::{Filter, StorageMut, TimedDedup, timed_dedup};
 use sievelet_snapshot::store::{Store, newest_in_dump};
 use sievelet_snapshot::{Field, KeyType, Save, Snapshot, guava, restore, restore_from, save};
 
@@ -10,15 +11,31 @@ use crate::flash::{self, Flash};
 use crate::stack::{Outcome, measure, painted, report};
 use crate::wire::Wire;
 
-pub const KEY: u32 = 7;
+const SEED: u32 = 1;
+const KEYS: u32 = 10;
 /// Of another kind or shape than any filter here. Naming the cause takes stack too.
 const OTHER: &[u8] = include_bytes!("../../tests/golden/v1/timed_dedup.sieve");
+
+/// Gives a filter a few keys.
+pub fn filled<F: Filter>(mut filter: F) -> F {
+    filter.reset(black_box(SEED));
+    let _ = filter.try_extend(0..black_box(KEYS));
+    filter
+}
+
+pub fn filled_now<S: StorageMut<timed_dedup::Shape>>(mut filter: TimedDedup<S>) -> TimedDedup<S> {
+    filled(filter.at(0));
+    filter
+}
+
+/// Whether an emptied filter has been loaded again. The host's tests check with what.
+pub fn is_refilled(filter: &impl PartsMut) -> bool {
+    filter.seed() == SEED && filter.table().iter().any(|&byte| byte != 0)
+}
 
 #[inline(never)]
 pub fn any_filter<F: PartsMut>(name: &str, new: impl FnOnce() -> F) {
     let filter = &mut new();
-    filter.reset(black_box(1));
-    let _ = filter.try_extend(0..black_box(10_u32));
     in_memory(name, filter);
     in_flash(name, filter);
     #[cfg(feature = "foreign-panics")]
@@ -33,9 +50,9 @@ fn refill<F: PartsMut, T: Outcome>(
     filter: &mut F,
     mut call: impl FnMut(&mut F) -> T,
 ) {
-    filter.reset(2);
+    filter.clear();
     measure(operation, name, &mut || call(filter));
-    report(operation, name, 0, filter.contains(&KEY));
+    report(operation, name, 0, is_refilled(filter));
 }
 
 /// Measures a call that must fail.

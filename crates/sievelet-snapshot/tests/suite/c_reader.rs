@@ -3,8 +3,9 @@
 use std::fs;
 use std::process::Command;
 
-use sievelet::raw::PartsMut;
+use sievelet::raw::{Parts, PartsMut};
 use sievelet::{BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, Key, TimedDedup};
+use sievelet::{Filter, StorageMut, timed_dedup};
 use sievelet::{blocked_bloom, bloom, counting_bloom, cuckoo, dedup};
 use sievelet_snapshot::restore;
 use tempfile::TempDir;
@@ -14,6 +15,41 @@ use crate::support::{compressed, in_tests, plain, recipe, tools};
 
 /// A key, and its bytes as the page gives them.
 type Keys<K> = Vec<(K, Vec<u8>)>;
+
+/// A filter at the time that it was last told.
+trait Present: PartsMut {
+    fn refill<K: Key>(&mut self, seed: u32, keys: impl Iterator<Item = K>);
+    fn holds(&mut self, key: &impl Key) -> bool;
+}
+
+macro_rules! present {
+    ($($Filter:ident $module:ident |$it:ident| $as_filter:expr;)*) => {$(
+        impl<S: StorageMut<$module::Shape>> Present for $Filter<S> {
+            fn refill<K: Key>(&mut self, seed: u32, keys: impl Iterator<Item = K>) {
+                self.reset(seed);
+                let $it = self;
+                Filter::try_extend($as_filter, keys).unwrap();
+            }
+
+            fn holds(&mut self, key: &impl Key) -> bool {
+                let $it = self;
+                Filter::contains($as_filter, key)
+            }
+        }
+    )*};
+}
+
+present! {
+    Bloom bloom |it| it;
+    BlockedBloom blocked_bloom |it| it;
+    CountingBloom counting_bloom |it| it;
+    Cuckoo cuckoo |it| it;
+    Dedup dedup |it| it;
+    TimedDedup timed_dedup |it| &mut it.at(it.register(CLOCK).unwrap());
+}
+
+/// A `TimedDedup`'s register.
+const CLOCK: usize = 5;
 
 struct Reader(TempDir);
 
@@ -32,7 +68,13 @@ impl Reader {
     }
 
     /// It must answer as `filter` does, which must hold some of the keys and not all.
-    fn agrees<K: Key>(&self, snapshot: &[u8], ticks: u32, filter: &impl PartsMut, keys: &Keys<K>) {
+    fn agrees<K: Key>(
+        &self,
+        snapshot: &[u8],
+        ticks: u32,
+        filter: &mut impl Present,
+        keys: &Keys<K>,
+    ) {
         let path = |name| self.0.path().join(name);
         let framed = keys
             .iter()
@@ -44,7 +86,7 @@ impl Reader {
             .args([path("snapshot"), path("keys")])
             .arg(ticks.to_string());
 
-        let answer = |(key, _): &(K, _)| if filter.contains(key) { '1' } else { '0' };
+        let answer = |(key, _): &(K, _)| if filter.holds(key) { '1' } else { '0' };
         let expected: String = keys.iter().map(answer).collect();
         assert!(expected.contains('0') && expected.contains('1'));
         assert!(
@@ -54,22 +96,19 @@ impl Reader {
         );
     }
 
-    fn agrees_on_golden<F: PartsMut + Default>(&self, name: &str) -> F {
+    fn agrees_on_golden<F: Present + Default>(&self, name: &str) -> F {
         let mut filter = F::default();
         restore(&mut filter, &golden(name)).unwrap();
-        self.agrees(&golden(name), 0, &filter, &longs(5_000));
+        self.agrees(&golden(name), 0, &mut filter, &longs(5_000));
         filter
     }
 
     /// Tries the filter sparse and compressed, and then with the first `stored` keys.
-    fn agrees_on<K: Key>(&self, mut filter: impl PartsMut, stored: u32, keys: &Keys<K>) {
+    fn agrees_on<K: Key>(&self, mut filter: impl Present, stored: u32, keys: &Keys<K>) {
         for stored in [stored.div_ceil(30), stored] {
-            filter.reset(stored);
-            filter
-                .try_extend(keys[..stored as usize].iter().map(|(key, _)| key))
-                .unwrap();
+            filter.refill(stored, keys[..stored as usize].iter().map(|(key, _)| key));
             for snapshot in [plain(&filter), compressed(&filter)] {
-                self.agrees(&snapshot, 0, &filter, keys);
+                self.agrees(&snapshot, 0, &mut filter, keys);
             }
         }
     }
@@ -95,7 +134,7 @@ fn it_reads_the_golden_snapshots() {
     let mut timed = reader.agrees_on_golden::<recipe::TimedDedup>("timed_dedup");
     for ticks in [99, 100, 1_500, 4_099] {
         timed.advance(recipe::time(recipe::KEYS - 1).wrapping_add(ticks));
-        reader.agrees(&golden("timed_dedup"), ticks, &timed, &longs(200));
+        reader.agrees(&golden("timed_dedup"), ticks, &mut timed, &longs(200));
     }
 }
 
@@ -153,7 +192,7 @@ fn it_reads_shapes_on_each_side_of_every_threshold() {
         );
     }
     reader.agrees_on(
-        <Cuckoo![keys: 500, fingerprint: 32, bucket: 8]>::new(),
+        <Cuckoo![keys: 500, fingerprint: 32, bucket_size: 8]>::new(),
         500,
         &longs(900),
     );

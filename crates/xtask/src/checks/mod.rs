@@ -1,5 +1,6 @@
 //! `cargo xtask test`: every check, in the order that finds a fault soonest.
 
+mod snapshot;
 mod workspace;
 
 use std::time::Instant;
@@ -25,6 +26,7 @@ const STEPS: &[Step] = &[
     ("doc", docs),
     ("host", host_tests),
     ("firmware", firmware_tests),
+    ("snapshot", snapshot::limits),
     ("bench", crate::measure::instructions::check),
     ("size", crate::measure::size::check),
     ("features", crate::release::features::check),

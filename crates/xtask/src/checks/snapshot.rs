@@ -1,0 +1,80 @@
+//! Holds sievelet-snapshot to its limits on a Cortex-M0: no panic, and little stack.
+
+use std::collections::BTreeMap;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::cargo;
+use crate::qemu::{self, MICROBIT};
+
+const FOLDER: &str = "crates/sievelet-snapshot/limits";
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+/// What the firmware's panic handler calls, and nothing defines.
+const PANIC_SYMBOL: &str = "this_image_can_panic";
+/// An operation that puts an array of this many bytes on the stack.
+const CONTROL: (&str, u32) = ("control", 300);
+
+/// Cargo's profile and features.
+const IMAGES: [(&str, &str); 4] = [
+    ("release", ""),
+    ("smallest", ""),
+    ("fastest", ""),
+    ("release", "foreign-panics"),
+];
+
+/// The most bytes that an operation may take. docs/snapshots.md states the same.
+fn limit(operation: &str) -> u32 {
+    match operation {
+        "AsyncStore::save" | "AsyncStore::load" | "AsyncStore::clear" => 512,
+        "a view" | "control" => 384,
+        _ => 256,
+    }
+}
+
+pub(super) fn limits() -> Result<()> {
+    IMAGES.into_iter().try_for_each(|(profile, features)| {
+        measure(profile, features).with_context(|| format!("with profile {profile}"))
+    })?;
+    let control = build("release", "control").output()?;
+    ensure!(
+        String::from_utf8_lossy(&control.stderr).contains(PANIC_SYMBOL),
+        "an image with a panic in it did not fail to link, so the others prove nothing"
+    );
+    Ok(())
+}
+
+fn build(profile: &str, features: &str) -> Command {
+    let mut cargo = cargo::in_folder(FOLDER);
+    cargo
+        .args(["build", "--quiet", "--locked", "--target", MICROBIT.target])
+        .args(["--profile", profile, "--features", features])
+        .env_remove("RUSTFLAGS");
+    cargo
+}
+
+fn measure(profile: &str, features: &str) -> Result<()> {
+    let elf = cargo::executable(&mut build(profile, features))?;
+    let lines = String::from_utf8(qemu::run_to_exit(&mut MICROBIT.command(&elf), TIME_LIMIT)?)?;
+    let mut deepest = BTreeMap::new();
+    for line in lines.lines() {
+        let [operation, filter, bytes, "ok"] = line.split(',').collect::<Vec<_>>()[..] else {
+            bail!("the firmware says: {line}");
+        };
+        let (bytes, limit): (u32, _) = (bytes.parse()?, limit(operation));
+        ensure!(
+            bytes <= limit,
+            "{operation} of a {filter} takes {bytes} bytes, over {limit}"
+        );
+        let most = deepest.entry(operation).or_insert(bytes);
+        *most = bytes.max(*most);
+    }
+    let (control, at_least) = CONTROL;
+    ensure!(
+        deepest.remove(control) >= Some(at_least),
+        "the measurement misses stack that is used"
+    );
+    eprintln!("Bytes of stack, {profile} {features}: {deepest:?}");
+    Ok(())
+}
