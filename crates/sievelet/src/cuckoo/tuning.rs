@@ -149,7 +149,7 @@ impl Tuning {
         }
         let mut bits = MAX_FINGERPRINT;
         while bits >= MIN_FINGERPRINT {
-            let pairs = words * 32 / (2 * self.bucket_size * bits);
+            let pairs = self.pairs_in(words * 32, bits);
             if pairs > 0 && self.holds(keys, pairs, bits) {
                 return Ok(self.shape(keys, pairs, bits));
             }
@@ -163,6 +163,14 @@ impl Tuning {
             (2 | 4 | 8, 1..=0xFFFF) => check_keys(keys),
             (2 | 4 | 8, _) => Err(ShapeError::RelocationsOutOfRange),
             _ => Err(ShapeError::BucketSizeUnsupported),
+        }
+    }
+
+    /// How many pairs of buckets fit in `room`, if a slot takes `per_slot` of it.
+    const fn pairs_in(self, room: u32, per_slot: u32) -> u32 {
+        match room.checked_div(2 * self.bucket_size * per_slot) {
+            Some(pairs) => pairs,
+            None => 0,
         }
     }
 
@@ -185,11 +193,12 @@ impl Tuning {
         rate: f64,
         max_bits: u32,
     ) -> Result<Shape, ShapeError> {
-        let largest = max_bits / (2 * self.bucket_size * bits);
-        let emptiest = keys
-            .saturating_mul(MAX_SLOTS_PER_KEY)
-            .saturating_add(SPARE_SLOTS)
-            / (2 * self.bucket_size);
+        let largest = self.pairs_in(max_bits, bits);
+        let emptiest = self.pairs_in(
+            keys.saturating_mul(MAX_SLOTS_PER_KEY)
+                .saturating_add(SPARE_SLOTS),
+            1,
+        );
         let (limit, error) = if largest < emptiest {
             (largest, ShapeError::TooLarge)
         } else {

@@ -67,6 +67,7 @@ impl<S: StorageMut<Shape>> Dedup<S> {
     /// time, see [`try_observe`](Self::try_observe).
     #[inline]
     pub fn observe<K: Key + ?Sized>(&mut self, key: &K) -> Verdict {
+        const { Self::require_key::<K>() }
         let lookup = self.search(key);
         let (shape, table) = self.storage.lend_mut();
         self.state.observe(shape, table, &lookup)
@@ -90,6 +91,7 @@ impl<S: StorageMut<Shape>> Dedup<S> {
     /// Use it only for keys that were answered `New`. On a false positive it erases another key.
     #[inline]
     pub fn forget<K: Key + ?Sized>(&mut self, key: &K) -> bool {
+        const { Self::require_key::<K>() }
         let lookup = self.search(key);
         let (shape, table) = self.storage.lend_mut();
         self.state.forget(shape, table, &lookup)
@@ -108,7 +110,8 @@ impl<S: Storage<Shape>> Dedup<S> {
     #[inline]
     #[must_use]
     pub fn contains<K: Key + ?Sized>(&self, key: &K) -> bool {
-        self.holds(key)
+        const { Self::require_key::<K>() }
+        self.search(key).outcome == Outcome::Found
     }
 
     /// How much of the window is taken, with forgotten keys.
@@ -132,16 +135,18 @@ impl<S: Storage<Shape>> Dedup<S> {
 
     #[inline(always)]
     fn holds<K: Key + ?Sized>(&self, key: &K) -> bool {
-        self.search(key).outcome == Outcome::Found
+        self.contains(key)
+    }
+
+    /// Each public call checks for itself, so that the compiler points at its caller.
+    const fn require_key<K: Key + ?Sized>() {
+        if let Some(shape) = S::FIXED {
+            shape.require_key::<K>();
+        }
     }
 
     #[inline(always)]
     fn search<K: Key + ?Sized>(&self, key: &K) -> Lookup {
-        const {
-            if let Some(shape) = S::FIXED {
-                shape.require_key::<K>();
-            }
-        }
         let (shape, table) = self.storage.lend();
         self.state.search(shape, table, self.seed, key)
     }

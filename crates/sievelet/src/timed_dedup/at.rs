@@ -16,12 +16,14 @@ impl<S: StorageMut<Shape>> Filter for At<'_, S> {
     /// Out of line, because a loop around it would keep too much on the stack.
     #[inline(never)]
     fn insert<K: Key + ?Sized>(&mut self, key: &K) -> Result<(), Full> {
+        const { TimedDedup::<S>::require_key::<K>() }
         let stored = self.filter.observe_now(key) == Verdict::New || self.filter.holds(key);
         stored.then_some(()).ok_or(Full)
     }
 
     #[inline]
     fn contains<K: Key + ?Sized>(&self, key: &K) -> bool {
+        const { TimedDedup::<S>::require_key::<K>() }
         self.filter.holds(key)
     }
 

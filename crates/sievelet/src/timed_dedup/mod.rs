@@ -54,6 +54,7 @@ impl<S: StorageMut<Shape>> TimedDedup<S> {
     /// time, see [`try_observe`](Self::try_observe).
     #[inline]
     pub fn observe<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Verdict {
+        const { Self::require_key::<K>() }
         self.advance(now);
         self.observe_now(key)
     }
@@ -79,6 +80,7 @@ impl<S: StorageMut<Shape>> TimedDedup<S> {
     #[inline]
     #[must_use]
     pub fn contains<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
+        const { Self::require_key::<K>() }
         self.advance(now);
         self.holds(key)
     }
@@ -89,6 +91,7 @@ impl<S: StorageMut<Shape>> TimedDedup<S> {
     /// Use it only for keys that were answered `New`. On a false positive it erases another key.
     #[inline]
     pub fn forget<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
+        const { Self::require_key::<K>() }
         self.advance(now);
         let lookup = self.search(key);
         let (shape, table) = self.storage.lend_mut();
@@ -154,13 +157,15 @@ impl<S: Storage<Shape>> TimedDedup<S> {
         self.search(key).outcome == Outcome::Found
     }
 
+    /// Each public call checks for itself, so that the compiler points at its caller.
+    const fn require_key<K: Key + ?Sized>() {
+        if let Some(shape) = S::FIXED {
+            shape.window.require_key::<K>();
+        }
+    }
+
     #[inline(always)]
     fn search<K: Key + ?Sized>(&self, key: &K) -> Lookup {
-        const {
-            if let Some(shape) = S::FIXED {
-                shape.window.require_key::<K>();
-            }
-        }
         let (shape, table) = self.storage.lend();
         self.state.ring.search(&shape.window, table, self.seed, key)
     }

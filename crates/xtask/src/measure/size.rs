@@ -12,7 +12,7 @@ use crate::setup::{self, Need};
 const BASELINE: &str = "sizes.tsv";
 const STACK_LIMIT: u32 = 128;
 /// With a run-time shape, what would be constants lives on the stack.
-const RUN_TIME_STACK_LIMIT: u32 = 320;
+const RUN_TIME_STACK_LIMIT: u32 = 256;
 const M0: &str = MICROBIT.target;
 const M4: &str = MPS2_AN386.target;
 /// The bench workspace's profiles: opt-level s, and opt-level 3.
