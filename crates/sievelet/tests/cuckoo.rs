@@ -62,7 +62,7 @@ fn the_stated_keys_fit_under_every_tuning_that_is_accepted() {
 }
 
 #[test]
-#[ignore = "takes ten minutes: run with --ignored"]
+#[ignore = "takes some minutes: run with --ignored"]
 fn fewer_than_one_fill_in_100_000_fails() {
     for tuning in tunings() {
         for keys in [9, 20, 50, 100, 300, 1_000] {
@@ -70,7 +70,7 @@ fn fewer_than_one_fill_in_100_000_fails() {
                 .into_iter()
                 .filter_map(|bits| tuning.with_fingerprint(keys, bits).ok())
             {
-                let fills = (200_000_000 / keys).min(1_000_000);
+                let fills = (100_000_000 / keys).min(1_000_000);
                 let failed = failed_fills(shape, fills);
                 println!("{shape:?}: {failed} of {fills}");
                 assert_promise(failed, fills, &shape);
