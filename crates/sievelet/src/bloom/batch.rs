@@ -51,20 +51,20 @@ impl Batch {
         batch
     }
 
+    /// Each key's unit in this round, and its bits there.
     #[inline(always)]
-    fn places(&mut self, shape: &impl Places, round: u32) -> impl Iterator<Item = (u32, u32)> {
-        self.hashes
-            .iter_mut()
-            .zip(self.increments)
-            .map(move |(hash, increment)| {
-                let mut probes = Probes {
-                    hash: *hash,
-                    increment,
-                };
-                let place = shape.place(round, &mut probes);
-                *hash = probes.hash;
-                place
-            })
+    fn places(&mut self, shape: &impl Places, round: u32) -> ([u32; BATCH], [u32; BATCH]) {
+        let (mut units, mut masks) = ([0; BATCH], [0; BATCH]);
+        let keys = self.hashes.iter_mut().zip(&self.increments);
+        for ((hash, &increment), (unit, mask)) in keys.zip(units.iter_mut().zip(&mut masks)) {
+            let mut probes = Probes {
+                hash: *hash,
+                increment,
+            };
+            (*unit, *mask) = shape.place(round, &mut probes);
+            *hash = probes.hash;
+        }
+        (units, masks)
     }
 }
 
@@ -72,14 +72,7 @@ impl Batch {
 pub(crate) fn insert<P: Places, K: Key>(shape: &P, table: &mut [u8], seed: Seed, keys: &[K]) {
     let mut batch = Batch::new(shape, seed, keys);
     for round in 0..shape.rounds() {
-        let (mut units, mut masks) = ([0; BATCH], [0; BATCH]);
-        for ((unit, mask), place) in units
-            .iter_mut()
-            .zip(&mut masks)
-            .zip(batch.places(shape, round))
-        {
-            (*unit, *mask) = place;
-        }
+        let (units, masks) = batch.places(shape, round);
         for (&unit, &bits) in units.iter().zip(&masks).take(keys.len()) {
             P::UNITS.set(table, unit, P::UNITS.get(table, unit) | bits);
         }
@@ -97,14 +90,7 @@ pub(crate) fn missing<P: Places, K: Key>(
     let mut batch = Batch::new(shape, seed, keys);
     let mut missing = [0; BATCH];
     for round in 0..shape.rounds() {
-        let (mut units, mut masks) = ([0; BATCH], [0; BATCH]);
-        for ((unit, mask), place) in units
-            .iter_mut()
-            .zip(&mut masks)
-            .zip(batch.places(shape, round))
-        {
-            (*unit, *mask) = place;
-        }
+        let (mut units, masks) = batch.places(shape, round);
         for (unit, &missing) in units.iter_mut().zip(&missing) {
             // A key that is known to be absent reads a unit that is in the cache.
             *unit = if missing == 0 { *unit } else { 0 };
