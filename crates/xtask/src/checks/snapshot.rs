@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::cargo;
 use crate::qemu::{self, MICROBIT};
 
-const FOLDER: &str = "crates/sievelet-snapshot/limits";
+const FOLDER: &str = "bench/snapshot-limits";
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 /// What the firmware's panic handler calls, and nothing defines.
 const PANIC_SYMBOL: &str = "this_image_can_panic";

@@ -14,7 +14,8 @@ use crate::wire::Wire;
 const SEED: u32 = 1;
 const KEYS: u32 = 10;
 /// Of another kind or shape than any filter here. Naming the cause takes stack too.
-const OTHER: &[u8] = include_bytes!("../../tests/golden/v1/timed_dedup.sieve");
+const OTHER: &[u8] =
+    include_bytes!("../../../crates/sievelet-snapshot/tests/golden/v1/timed_dedup.sieve");
 
 /// Gives a filter a few keys.
 pub fn filled<F: Filter>(mut filter: F) -> F {
@@ -150,7 +151,7 @@ fn in_flash<F: PartsMut>(name: &str, filter: &mut F) {
 macro_rules! view {
     ($view:ident, $Filter:ident) => {{
         let bytes = include_bytes!(concat!(
-            "../../tests/golden/v1/",
+            "../../../crates/sievelet-snapshot/tests/golden/v1/",
             stringify!($view),
             ".sieve"
         ));
@@ -169,7 +170,9 @@ pub(crate) use view;
 
 #[inline(never)]
 pub fn guava() {
-    let bytes = black_box(&include_bytes!("../../tests/golden/guava/longs.bin")[..]);
+    let bytes = black_box(
+        &include_bytes!("../../../crates/sievelet-snapshot/tests/golden/guava/longs.bin")[..],
+    );
     measure("guava::Bloom::open", "Guava", &mut || {
         guava::Bloom::open(bytes)
     });

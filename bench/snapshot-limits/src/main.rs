@@ -8,7 +8,7 @@
 mod asynchronous;
 mod flash;
 mod operations;
-#[path = "../../tests/golden/recipe.rs"]
+#[path = "../../../crates/sievelet-snapshot/tests/golden/recipe.rs"]
 mod recipe;
 mod stack;
 mod wire;
