@@ -108,7 +108,7 @@ impl<'a> AnyFilter<'a> {
                 Ok(false) => Reply::Verdict(Verdict::Duplicate),
                 Err(Full) => Reply::Verdict(Verdict::Unrecorded),
             },
-            Request::Measure { probes } => Reply::Measured(self.measure(probes)),
+            Request::Measure { probes, now_ms } => Reply::Measured(self.measure(probes, now_ms)),
         }
     }
 
@@ -124,9 +124,13 @@ impl<'a> AnyFilter<'a> {
         }
     }
 
-    fn measure(&self, probes: u32) -> Load {
+    fn measure(&mut self, probes: u32, now_ms: u32) -> Load {
         match self {
-            Self::Window(f) => load(f, f.len(), f.pushed_out() > 0, probes),
+            Self::Window(f) => {
+                f.advance(now_ms);
+                let (keys, overfull) = (f.len(), f.pushed_out() > 0);
+                load(&f.at(now_ms), keys, overfull, probes)
+            }
             Self::Bloom(f) => load(f, f.estimated_len(), f.is_overfull(), probes),
             Self::Blocked(f) => load(f, f.estimated_len(), f.is_overfull(), probes),
             Self::Counting(f) => load(f, f.estimated_len(), f.is_overfull(), probes),
@@ -185,7 +189,7 @@ mod tests {
                     assert_eq!(hear(&mut filter, sequence), Reply::Verdict(verdict));
                 }
             }
-            let load = filter.measure(100);
+            let load = filter.measure(100, 0);
             assert!(load.keys.abs_diff(KEYS) <= 5, "{choice:?}: {load:?}");
             assert_eq!((load.overfull, load.false_positives), (false, 0));
         }

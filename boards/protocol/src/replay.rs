@@ -18,6 +18,7 @@ pub enum Request {
     /// Asks how full the filter is, and tests `probes` keys that no packet can have.
     Measure {
         probes: u32,
+        now_ms: u32,
     },
 }
 

@@ -14,6 +14,9 @@ use super::{Outcome, Stage, table};
 /// Absent keys that the firmware tests at each stop.
 pub const PROBES: u32 = 50_000;
 
+/// A set filter ignores the time.
+const NO_CLOCK: u32 = 0;
+
 /// Where to stop and measure, in percent of the keys that the filter was sized for.
 const STOPS: [u64; 8] = [25, 50, 75, 100, 125, 150, 200, 400];
 
@@ -56,7 +59,7 @@ pub fn run(
     let (mut is_new, mut stops) = (Vec::new(), Vec::new());
     for end in stretch_ends(records, keys) {
         let stretch = &records[is_new.len()..end];
-        let verdicts = replay.play(stretch.iter().map(|record| (record, 0)))?;
+        let verdicts = replay.play(stretch.iter().map(|record| (record, NO_CLOCK)))?;
         for (record, verdict) in stretch.iter().zip(verdicts) {
             let (key, new) = (record.key(), verdict != Verdict::Duplicate);
             mistaken += u32::from(seen.insert(key) && !new);
@@ -72,7 +75,7 @@ pub fn run(
             distinct: seen.len() as u32,
             mistaken,
             refused,
-            load: replay.measure(PROBES)?,
+            load: replay.measure(PROBES, NO_CLOCK)?,
         });
     }
     let name = match kind {

@@ -54,8 +54,8 @@ impl<'a> Replay<'a> {
             })
     }
 
-    pub fn measure(&mut self, probes: u32) -> Result<Load> {
-        match self.link.ask(Request::Measure { probes })? {
+    pub fn measure(&mut self, probes: u32, now_ms: u32) -> Result<Load> {
+        match self.link.ask(Request::Measure { probes, now_ms })? {
             Reply::Measured(load) => Ok(load),
             other => unexpected(other),
         }

@@ -117,7 +117,7 @@ fn a_host_that_ignores_its_credits_causes_overruns_and_no_harm() {
             let mut link = stage.connect(&[]).unwrap();
             link.ask(Request::Start { filter, seed }).unwrap();
             let probes = 1 << doublings;
-            let work = ToBoard::Request(Request::Measure { probes });
+            let work = ToBoard::Request(Request::Measure { probes, now_ms });
             link.send(&work).unwrap();
             (0..100).for_each(|_| link.send(&heard).unwrap());
             let losses = insist(&mut link, &ToBoard::Losses, |frame| match frame {
