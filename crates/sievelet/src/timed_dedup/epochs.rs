@@ -195,7 +195,9 @@ impl State<Shape> for TimedRing {
         {
             (self.pushed_out, self.clock, self.clock_set) = (*pushed_out, *clock, *clock_set);
             self.elapsed = 0;
-            for (epoch, &[age, records]) in self.epochs.iter_mut().zip(epochs.as_chunks().0) {
+            // With its length known, this loop would first copy every register onto the stack.
+            let (epochs, _) = core::hint::black_box(epochs).as_chunks();
+            for (epoch, &[age, records]) in self.epochs.iter_mut().zip(epochs) {
                 *epoch = Epoch {
                     start: age.wrapping_neg(),
                     records,
