@@ -19,7 +19,7 @@
 //! |---|---|---|
 //! | [`TimedDedup`](struct@TimedDedup) | the last keys, for a limited time | `forget` |
 //! | [`Dedup`](struct@Dedup) | the last keys | `forget` |
-//! | [`Bloom`](struct@Bloom) | a set, in the least memory at rates above 0.1% | no |
+//! | [`Bloom`](struct@Bloom) | a set, in the least memory at rates above 0.01% | no |
 //! | [`BlockedBloom`](struct@BlockedBloom) | a set, touching at most four words per key | no |
 //! | [`CountingBloom`](struct@CountingBloom) | a multiset that never refuses a key | `remove` |
 //! | [`Cuckoo`](struct@Cuckoo) | a multiset, in the least memory at low rates | `remove` |

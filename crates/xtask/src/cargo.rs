@@ -33,7 +33,20 @@ pub fn build_firmware(
 
 /// Runs a `cargo build` and returns the executable that its arguments name, or else the last.
 pub fn executable(build: &mut Command) -> Result<PathBuf> {
-    let messages = command::output(build.arg("--message-format=json-render-diagnostics"))?;
+    executable_with(build, [])
+}
+
+/// As [`executable`], for a `cargo rustc` that passes these flags on.
+pub fn executable_with(
+    build: &mut Command,
+    rustc_flags: impl IntoIterator<Item = String>,
+) -> Result<PathBuf> {
+    build.arg("--message-format=json-render-diagnostics");
+    let mut flags = rustc_flags.into_iter().peekable();
+    if flags.peek().is_some() {
+        build.arg("--").args(flags);
+    }
+    let messages = command::output(build)?;
     // Building a test also builds its package's binaries.
     let is_named = |message: &Value| {
         let name = message["target"]["name"].as_str();

@@ -32,6 +32,7 @@ pub(super) fn instructions(rows: &[(&str, f64, f64)]) -> Result<()> {
         )
         .margin(12)
         .margin_left(300)
+        .margin_right(36)
         .x_label_area_size(45)
         .build_cartesian_2d((SHORTEST..100_000.0).log_scale(), rows.len() as f64..0.0)?;
     chart

@@ -149,20 +149,14 @@ fn is_slow_routine(name: &str) -> bool {
 
 fn link(bin: &str, target: &str, profile: &str, variables: &[(&str, &str)]) -> Result<Image> {
     let mut build = cargo::in_folder("bench/firmware");
-    build.args([
-        "build",
-        "--quiet",
-        "--locked",
-        "--bin",
-        bin,
-        "--target",
-        target,
-        "--profile",
-        profile,
-    ]);
-    Image::read(&cargo::executable(
-        build
-            .env_remove("RUSTFLAGS")
-            .envs(variables.iter().copied()),
-    )?)
+    build.args(["rustc", "--quiet", "--locked", "--bin", bin]);
+    build.args(["--target", target, "--profile", profile]);
+    build
+        .env_remove("RUSTFLAGS")
+        .envs(variables.iter().copied());
+    // Cargo keeps an image for each set of flags, but only one for all values of a variable.
+    let variant = variables
+        .iter()
+        .map(|(name, value)| format!("--cfg={name}=\"{value}\""));
+    Image::read(&cargo::executable_with(&mut build, variant)?)
 }
