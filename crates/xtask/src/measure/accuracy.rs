@@ -11,7 +11,7 @@ const FILTERS: [&str; 5] = ["Bloom", "BlockedBloom", "CountingBloom", "Cuckoo", 
 
 /// Fails, and writes nothing, if a point misses its rate.
 pub fn run() -> Result<()> {
-    eprintln!("measuring about 600 points, which takes about half an hour of one core");
+    eprintln!("measuring about 600 points, which takes some forty minutes of one core");
     let mut measure = cargo::in_folder(".");
     measure.args(["run", "--quiet", "--release", "--package", "accuracy"]);
     let mut figures = Figures::default();
