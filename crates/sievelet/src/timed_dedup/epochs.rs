@@ -122,6 +122,17 @@ impl TimedRing {
         }
     }
 
+    /// Out of line, or its caller would first copy every register onto the stack.
+    #[inline(never)]
+    fn load_epochs(&mut self, registers: &[u32]) {
+        for (epoch, &[age, records]) in self.epochs.iter_mut().zip(registers.as_chunks().0) {
+            *epoch = Epoch {
+                start: age.wrapping_neg(),
+                records,
+            };
+        }
+    }
+
     #[inline(always)]
     fn age(&self, start: u32) -> u32 {
         self.elapsed.wrapping_sub(start)
@@ -195,14 +206,7 @@ impl State<Shape> for TimedRing {
         {
             (self.pushed_out, self.clock, self.clock_set) = (*pushed_out, *clock, *clock_set);
             self.elapsed = 0;
-            // With its length known, this loop would first copy every register onto the stack.
-            let (epochs, _) = core::hint::black_box(epochs).as_chunks();
-            for (epoch, &[age, records]) in self.epochs.iter_mut().zip(epochs) {
-                *epoch = Epoch {
-                    start: age.wrapping_neg(),
-                    records,
-                };
-            }
+            self.load_epochs(epochs);
             self.expire(shape.epoch_lifetime());
         }
     }
