@@ -17,6 +17,14 @@ pub fn in_folder(folder: impl AsRef<Path>) -> Command {
     cargo
 }
 
+/// Cargo's description of each package of the workspace in `folder`.
+pub fn packages(folder: impl AsRef<Path>) -> Result<Vec<Value>> {
+    let query = ["metadata", "--no-deps", "--format-version=1"];
+    let mut metadata: Value =
+        serde_json::from_str(&command::output(in_folder(folder).args(query))?)?;
+    serde_json::from_value(metadata["packages"].take()).context("no packages")
+}
+
 /// Builds one firmware image in release mode and returns its ELF file. `selection` names it, as
 /// in `["--bin", "relay"]`, and may add any other flag of `cargo build`.
 pub fn build_firmware(

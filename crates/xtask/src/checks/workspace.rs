@@ -14,7 +14,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::{cargo, command, root};
+use crate::{cargo, root};
 
 pub(super) struct Workspace {
     pub folder: PathBuf,
@@ -36,10 +36,7 @@ impl Workspace {
     }
 
     fn read(folder: PathBuf) -> Result<Self> {
-        let query = ["metadata", "--no-deps", "--format-version=1"];
-        let metadata = command::output(cargo::in_folder(&folder).args(query))?;
-        let metadata: Value = serde_json::from_str(&metadata)?;
-        let packages = metadata["packages"].as_array().context("no packages")?;
+        let packages = cargo::packages(&folder)?;
         let packages = packages.iter().map(Package::read).collect::<Result<_>>()?;
         Ok(Self { folder, packages })
     }

@@ -3,6 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result};
+use sievelet_cli::words::figure;
 
 use crate::root;
 
@@ -40,8 +41,5 @@ pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>
 
 /// A whole number with its thousands set apart.
 pub(super) fn whole(value: f64) -> String {
-    match value.round() as u64 {
-        small @ ..1_000 => small.to_string(),
-        large => format!("{},{:03}", whole((large / 1_000) as f64), large % 1_000),
-    }
+    figure(value.round() as u64)
 }

@@ -14,15 +14,8 @@ const COMMAND: &str = "sievelet-cli";
 fn manifest(name: &str) -> anyhow::Result<serde_json::Value> {
     use anyhow::Context;
 
-    let query = ["metadata", "--no-deps", "--format-version=1"];
-    let metadata = crate::command::output(crate::cargo::in_folder("").args(query))?;
-    let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
-    let mut packages = metadata["packages"]
-        .as_array()
-        .context("no packages")?
-        .iter();
-    packages
+    crate::cargo::packages("")?
+        .into_iter()
         .find(|package| package["name"] == name)
-        .cloned()
         .with_context(|| format!("no package {name}"))
 }
