@@ -6,6 +6,7 @@ pub mod checks;
 pub mod command;
 pub mod demo;
 pub mod link;
+pub mod manual;
 pub mod measure;
 pub mod qemu;
 pub mod release;

@@ -8,14 +8,12 @@ use std::process::Command;
 
 use object::Object;
 use xtask::board::Board;
-use xtask::{cargo, command};
+use xtask::{cargo, command, manual};
 
 /// The page's code blocks in one language.
 fn blocks(language: &str) -> Vec<String> {
-    let page = fs::read_to_string(xtask::root().join("docs/boards.md")).unwrap();
-    let fenced = page.split("```").skip(1).step_by(2);
-    let blocks: Vec<_> = fenced
-        .map(|block| block.split_once('\n').unwrap())
+    let page = manual::read("docs/boards.md").unwrap();
+    let blocks: Vec<_> = manual::code_blocks(&page)
         .inspect(|(tag, _)| assert!(["rust", "sh", "text"].contains(tag), "untested: {tag}"))
         .filter(|(tag, _)| *tag == language)
         .map(|(_, code)| code.to_owned())

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::charts;
 use super::figures::Figures;
-use super::manual::{replace_section, table};
+use crate::manual::{replace_section, table};
 use crate::{cargo, command};
 
 const FILTERS: [&str; 5] = ["Bloom", "BlockedBloom", "CountingBloom", "Cuckoo", "Dedup"];

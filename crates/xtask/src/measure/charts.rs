@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::figures::is_ours;
-use super::manual::whole;
+use crate::manual::whole;
 use crate::root;
 
 const FONT: (&str, u32) = ("sans-serif", 15);

@@ -2,24 +2,20 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::charts;
 use super::figures::{Figures, is_ours};
-use super::manual::{PERFORMANCE, replace_section, table, whole};
+use super::{host, instruction_tables};
 use crate::qemu::{self, Machine};
-use crate::{cargo, command, setup};
+use crate::{cargo, setup};
 
 const BASELINE: &str = "instructions.tsv";
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 /// No call of a window filter with a rate may take more on the Cortex-M0.
 const WINDOW_BOUND: f64 = 1_400.0;
 
-const SET_CALLS: &[&str] = &["insert", "hit", "miss"];
-const WINDOW_CALLS: &[&str] = &["new", "duplicate"];
-
 /// A core's name, its machine, and the flags that make its counter exact.
-const CORES: [(&str, Machine, &[&str]); 3] = [
+pub(super) const CORES: [(&str, Machine, &[&str]); 3] = [
     // A micro:bit has too little RAM for the peers. This board runs the same Armv6-M image.
     (
         "M0",
@@ -42,18 +38,6 @@ const CORES: [(&str, Machine, &[&str]); 3] = [
 const ARM_FLAGS: &[&str] = &["-icount", "shift=7,align=off,sleep=off"];
 const RISC_V_FLAGS: &[&str] = &["-icount", "shift=0,align=off,sleep=off", "-bios", "none"];
 
-const HEADLINES: [(&str, &[&str]); 9] = [
-    ("TimedDedup, 0.1%", WINDOW_CALLS),
-    ("Dedup, 0.1%", WINDOW_CALLS),
-    ("Dedup, exact u32", WINDOW_CALLS),
-    ("heapless HistoryBuf", WINDOW_CALLS),
-    ("Bloom, 1%", SET_CALLS),
-    ("BlockedBloom, 1%", SET_CALLS),
-    ("CountingBloom, 1%", SET_CALLS),
-    ("Cuckoo, 0.012%", SET_CALLS),
-    ("fastbloom with foldhash, 1%", SET_CALLS),
-];
-
 /// The options of `cargo xtask bench`.
 #[derive(clap::Args)]
 pub struct Args {
@@ -68,25 +52,11 @@ pub struct Args {
 /// Measures, and prints the tables.
 pub fn run(args: &Args) -> Result<()> {
     if args.host {
-        return time_host(args.save);
+        return host::time(args.save);
     }
     let figures = count()?;
-    let sections = [
-        ("windows", calls_table(&figures, WINDOW_CALLS)),
-        ("sets", calls_table(&figures, SET_CALLS)),
-        ("bounds", bounds_table(&figures)),
-    ];
-    println!("Instructions under emulation, not cycles.");
-    for (name, section) in &sections {
-        println!("\n{section}");
-        if args.save {
-            replace_section(PERFORMANCE, name, section)?;
-        }
-    }
+    instruction_tables::show(&figures, args.save)?;
     if args.save {
-        let headlines = headlines_table(&figures);
-        replace_section("README.md", "headlines", &headlines)?;
-        draw_chart(&figures)?;
         costs(&figures).save_as_baseline(BASELINE)?;
     }
     Ok(())
@@ -126,179 +96,4 @@ fn count() -> Result<Figures> {
 
 fn costs(figures: &Figures) -> Figures {
     figures.only(|name| is_ours(name[1]) && !matches!(name[3], "strangers" | "false positives"))
-}
-
-/// Each filter and key width that has this quantity, with `u32` keys first.
-fn rows_with<'a>(figures: &'a Figures, quantity: &str) -> Vec<Row<'a>> {
-    let named = figures
-        .iter()
-        .filter(|(name, _)| name[0] == "M0" && name[3] == quantity);
-    let mut rows: Vec<_> = named
-        .map(|(name, _)| Row {
-            figures,
-            filter: name[1],
-            key: name[2],
-        })
-        .collect();
-    rows.sort_by_key(|row| (row.key.len(), row.key));
-    rows
-}
-
-struct Row<'a> {
-    figures: &'a Figures,
-    filter: &'a str,
-    key: &'a str,
-}
-
-impl Row<'_> {
-    fn get(&self, core: &str, quantity: &str) -> f64 {
-        self.figures
-            .get(&[core, self.filter, self.key, quantity])
-            .expect("every core prints every figure")
-    }
-
-    fn means(&self, core: &str, calls: &[&str]) -> String {
-        let means = calls
-            .iter()
-            .map(|call| whole(self.get(core, &format!("{call} mean"))));
-        means.collect::<Vec<_>>().join(" / ")
-    }
-
-    fn worst(&self, core: &str, calls: &[&str]) -> String {
-        whole(
-            calls
-                .iter()
-                .map(|call| self.get(core, &format!("{call} worst")))
-                .fold(0.0, f64::max),
-        )
-    }
-
-    fn rate(&self) -> String {
-        let (found, asked) = (
-            self.get("M0", "false positives"),
-            self.get("M0", "strangers"),
-        );
-        let percent = 100.0 * found / asked;
-        let decimals = (1.0 - percent.log10().floor()).max(1.0) as usize;
-        if found == 0.0 {
-            format!("0 of {}", whole(asked))
-        } else {
-            format!("{percent:.decimals$}%")
-        }
-    }
-}
-
-fn calls_table(figures: &Figures, calls: &[&str]) -> String {
-    let header = [
-        "Filter",
-        "Key bytes",
-        "RAM",
-        "Measured rate",
-        "M0",
-        "worst",
-        "M4",
-        "worst",
-        "RV32",
-        "worst",
-    ];
-    let rows = rows_with(figures, &format!("{} mean", calls[0]))
-        .into_iter()
-        .map(|row| {
-            let mut cells = vec![
-                row.filter.into(),
-                row.key.into(),
-                whole(row.get("M0", "bytes")),
-                row.rate(),
-            ];
-            cells.extend(
-                CORES
-                    .iter()
-                    .flat_map(|(core, ..)| [row.means(core, calls), row.worst(core, calls)]),
-            );
-            cells
-        });
-    format!(
-        "Mean instructions for {}:\n\n{}",
-        calls.join(" / "),
-        table(&header, rows)
-    )
-}
-
-fn bounds_table(figures: &Figures) -> String {
-    let rows = rows_with(figures, "bound").into_iter().map(|row| {
-        let bounds = CORES.iter().map(|(core, ..)| whole(row.get(core, "bound")));
-        [row.filter.into()].into_iter().chain(bounds).collect()
-    });
-    table(&["Longest call", "M0", "M4", "RV32"], rows)
-}
-
-fn headlines_table(figures: &Figures) -> String {
-    let rows = HEADLINES.map(|(filter, calls)| {
-        let row = Row {
-            figures,
-            filter,
-            key: "4",
-        };
-        let bytes = whole(row.get("M0", "bytes"));
-        vec![
-            filter.into(),
-            bytes,
-            calls.join(" / "),
-            row.means("M0", calls),
-            row.means("M4", calls),
-        ]
-    });
-    table(
-        &[
-            "1,000 `u32` keys",
-            "Bytes",
-            "Calls",
-            "Cortex-M0",
-            "Cortex-M4",
-        ],
-        rows,
-    )
-}
-
-fn draw_chart(figures: &Figures) -> Result<()> {
-    let rows = ["new mean", "insert mean"]
-        .into_iter()
-        .flat_map(|quantity| {
-            let rows = rows_with(figures, quantity).into_iter();
-            let plain = rows.filter(|row| row.key == "4" && !row.filter.contains("100,000"));
-            plain.map(move |row| (row.filter, row.get("M0", "bytes"), row.get("M0", quantity)))
-        });
-    charts::instructions(&rows.collect::<Vec<_>>()).context("cannot draw the chart")
-}
-
-fn time_host(save: bool) -> Result<()> {
-    let mut report = String::new();
-    for (title, flags, folder) in [
-        ("the default target", "", "target"),
-        (
-            "`-C target-cpu=native`",
-            "-Ctarget-cpu=native",
-            "target/native",
-        ),
-    ] {
-        let mut cargo = cargo::in_folder("bench");
-        cargo.args([
-            "run",
-            "--quiet",
-            "--release",
-            "--locked",
-            "--target-dir",
-            folder,
-        ]);
-        let section = format!(
-            "\nBuilt for {title}:\n\n{}",
-            command::output(cargo.env("RUSTFLAGS", flags))?
-        );
-        print!("{section}");
-        report += &section;
-    }
-    if save {
-        replace_section(PERFORMANCE, "host", report.trim_start())?;
-    }
-    Ok(())
 }

@@ -3,7 +3,8 @@
 pub mod accuracy;
 mod charts;
 mod figures;
+mod host;
+mod instruction_tables;
 pub mod instructions;
-mod manual;
 pub mod size;
 pub mod thumb;

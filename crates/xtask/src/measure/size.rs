@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, ensure};
 
 use super::figures::{Figures, is_ours};
-use super::manual::{PERFORMANCE, replace_section, table, whole};
 use super::thumb::Image;
 use crate::cargo;
+use crate::manual::{PERFORMANCE, replace_section, table, whole};
 use crate::qemu::{MICROBIT, MPS2_AN386};
 use crate::setup::{self, Need};
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{cargo, command, qemu, root};
+use crate::{cargo, command, manual, qemu, root};
 
 const HEADING: &str = "## Your own firmware";
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -19,15 +19,12 @@ pub(super) fn follow_readme(
     source: &str,
     adapt: impl Fn(&str) -> String,
 ) -> Result<()> {
-    let readme = fs::read_to_string(root().join("README.md"))?.replace('\r', "");
+    let readme = manual::read("README.md")?;
     let (_, section) = readme
         .split_once(HEADING)
         .context("the README has no recipe")?;
     let section = section.split("\n## ").next().unwrap_or(section);
-    let blocks = section.split("```").skip(1).step_by(2);
-    let blocks: Vec<&str> = blocks
-        .filter_map(|block| Some(block.split_once('\n')?.1))
-        .collect();
+    let blocks: Vec<_> = manual::code_blocks(section).map(|(_, code)| code).collect();
     let [create, files @ .., expected] = &blocks[..] else {
         anyhow::bail!("the README's recipe has lost its commands or its output");
     };
