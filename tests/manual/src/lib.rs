@@ -14,3 +14,6 @@ mod deduplicating {}
 
 #[doc = include_str!("../../../docs/keys.md")]
 mod keys {}
+
+#[doc = include_str!("../../../docs/snapshots.md")]
+mod snapshots {}
