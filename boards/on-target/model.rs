@@ -1,6 +1,6 @@
 //! Seeded runs against exact models that fit a chip with 16 KiB.
 
-use sievelet::{Filter, Verdict};
+use sievelet::{FilterMut, Verdict};
 
 pub const KEYS: u32 = 100;
 pub const WINDOW: u32 = 24;
@@ -29,7 +29,7 @@ fn key(index: usize) -> u64 {
 }
 
 /// Inserts keys and, if the filter can, removes them: none may be lost, and few invented.
-pub fn set<F: Filter>(filter: &mut F, remove: Option<fn(&mut F, &u64) -> bool>) {
+pub fn set<F: FilterMut>(filter: &mut F, remove: Option<fn(&mut F, &u64) -> bool>) {
     let mut random = Random(1);
     let mut stored = [false; KEYS as usize];
     filter.reset(7);

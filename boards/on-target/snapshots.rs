@@ -32,7 +32,7 @@ static FROM_GUAVA: &[u8] =
     include_bytes!("../../crates/sievelet-snapshot/tests/golden/guava/longs.bin");
 
 pub fn check_guava() {
-    let theirs = defmt::unwrap!(guava::Bloom::open(FROM_GUAVA));
+    let theirs = defmt::unwrap!(guava::Bloom::parse(FROM_GUAVA));
     defmt::assert!((0..KEYS).all(|index| theirs.contains(&key(index))));
     let accepted = (KEYS..11 * KEYS).filter(|&index| theirs.contains(&key(index)));
     defmt::assert!(accepted.count() < 30, "it was sized for ten in a thousand");

@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 });
 
 fn as_guava(input: &[u8]) {
-    let Ok(theirs) = guava::Bloom::open(input) else {
+    let Ok(theirs) = guava::Bloom::parse(input) else {
         return;
     };
     let mut ours = guava::Bloom::with_buffer(theirs.shape(), input.to_vec()).unwrap();

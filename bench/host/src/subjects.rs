@@ -7,7 +7,7 @@ use cuckoofilter::CuckooFilter;
 use fastbloom::BloomFilter;
 use foldhash::fast::{FixedState, FoldHasher};
 use sievelet::raw::PartsMut;
-use sievelet::{BlockedBloom, Bloom, Cuckoo, Filter, StorageMut, blocked_bloom, bloom, cuckoo};
+use sievelet::{BlockedBloom, Bloom, Cuckoo, FilterMut, StorageMut, blocked_bloom, bloom, cuckoo};
 
 const FOLDHASH: FixedState = FixedState::with_seed(42);
 
@@ -36,7 +36,7 @@ macro_rules! ours {
             }
 
             fn bytes(&self) -> usize {
-                self.as_bytes().len()
+                self.table().len()
             }
         }
     )*};

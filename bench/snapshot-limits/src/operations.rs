@@ -3,7 +3,7 @@
 use core::hint::black_box;
 
 use sievelet::raw::PartsMut;
-use sievelet::{Filter, StorageMut, TimedDedup, timed_dedup};
+use sievelet::{FilterMut, StorageMut, TimedDedup, timed_dedup};
 use sievelet_snapshot::store::{Store, newest_in_dump};
 use sievelet_snapshot::{Field, KeyType, Save, Snapshot, guava, restore, restore_from, save};
 
@@ -18,7 +18,7 @@ const OTHER: &[u8] =
     include_bytes!("../../../crates/sievelet-snapshot/tests/golden/v1/timed_dedup.sieve");
 
 /// Gives a filter a few keys.
-pub fn filled<F: Filter>(mut filter: F) -> F {
+pub fn filled<F: FilterMut>(mut filter: F) -> F {
     filter.reset(black_box(SEED));
     let _ = filter.try_extend(0..black_box(KEYS));
     filter
@@ -173,12 +173,12 @@ pub fn guava() {
     let bytes = black_box(
         &include_bytes!("../../../crates/sievelet-snapshot/tests/golden/guava/longs.bin")[..],
     );
-    measure("guava::Bloom::open", "Guava", &mut || {
-        guava::Bloom::open(bytes)
+    measure("guava::Bloom::parse", "Guava", &mut || {
+        guava::Bloom::parse(bytes)
     });
     let shape = guava::Shape::with_rate(black_box(100), black_box(0.01));
     let ours = shape.and_then(|shape| guava::Bloom::with_buffer(shape, [0; 126]));
-    let (Ok(mut ours), Ok(theirs)) = (ours, guava::Bloom::open(bytes)) else {
+    let (Ok(mut ours), Ok(theirs)) = (ours, guava::Bloom::parse(bytes)) else {
         return report("guava::Bloom::with_buffer", "Guava", 0, false);
     };
     let (long, text) = black_box((crate::recipe::key(0), "a key of more than sixteen bytes"));

@@ -16,7 +16,7 @@ type List<'a> = Bloom<Buffer<bloom::Shape, &'a [u8]>>;
 pub fn run(board: Board<impl Write>, flash: &[u8]) -> ! {
     let list = open(flash);
     match &list {
-        Ok(list) => defmt::info!("{}, at {}", list, list.as_bytes().as_ptr()),
+        Ok(list) => defmt::info!("{}, at {}", list, list.table().as_ptr()),
         Err(error) => defmt::warn!("no list: {}", error),
     }
     Link::open(board).serve(|request| match &list {

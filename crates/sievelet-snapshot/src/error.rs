@@ -45,7 +45,8 @@ pub enum Error {
         found: Layout,
     },
     /// It is tagged with another type of key. Only
-    /// [`Header::expect_key_type`](crate::Header::expect_key_type) checks this.
+    /// [`Header::expect_key_type`](crate::Header::expect_key_type) and a store that has a tag
+    /// check this.
     OtherKeyType {
         /// The type that was asked for.
         expected: KeyType,

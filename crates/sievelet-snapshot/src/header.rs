@@ -71,16 +71,17 @@ impl Header {
         self.compressed
     }
 
-    /// Checks the tag, if there is one.
+    /// Checks the tag, if both sides have one.
     ///
     /// # Errors
     ///
     /// [`Error::OtherKeyType`].
     pub fn expect_key_type(&self, expected: KeyType) -> Result<(), Error> {
-        match self.key_type {
-            found if found == expected || found == KeyType::UNTAGGED => Ok(()),
-            found => Err(Error::OtherKeyType { expected, found }),
+        let found = self.key_type;
+        if expected.conflicts_with(found) {
+            return Err(Error::OtherKeyType { expected, found });
         }
+        Ok(())
     }
 }
 
@@ -116,6 +117,12 @@ impl<'a> RawHeader<'a> {
     #[inline(always)]
     pub(crate) fn seed(self) -> u32 {
         word(self.0, position::SEED)
+    }
+
+    #[inline(always)]
+    pub(crate) fn key_type(self) -> KeyType {
+        let [.., key_type] = self.identity();
+        KeyType(key_type)
     }
 
     /// `None` if it is no filter's.
@@ -158,12 +165,11 @@ impl<'a> RawHeader<'a> {
     /// The header, once `layout` is known to be its own.
     #[inline(always)]
     pub(crate) fn with_layout(self, layout: Layout) -> Header {
-        let [_, _, _, key_type] = self.identity();
         Header {
             layout,
             seed: self.seed(),
             byte_len: self.byte_len(),
-            key_type: KeyType(key_type),
+            key_type: self.key_type(),
             compressed: self.is_compressed(),
         }
     }

@@ -27,6 +27,11 @@ impl KeyType {
     pub const U32: Self = Self(3);
     /// `u64`.
     pub const U64: Self = Self(4);
+
+    #[inline(always)]
+    pub(crate) fn conflicts_with(self, other: Self) -> bool {
+        self != other && self != Self::UNTAGGED && other != Self::UNTAGGED
+    }
 }
 
 impl fmt::Display for KeyType {

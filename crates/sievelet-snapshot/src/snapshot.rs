@@ -102,7 +102,7 @@ impl<'a> Snapshot<'a> {
     ///
     /// [`Error::OtherKind`] or [`Error::Compressed`].
     pub fn bloom(&self) -> Result<Bloom<Buffer<bloom::Shape, &'a [u8]>>, Error> {
-        self.view(Kind::Bloom, Bloom::from_bytes)
+        self.view(Kind::Bloom, Bloom::from_table)
     }
 
     /// The blocked Bloom filter in it, to be queried in place.
@@ -113,7 +113,7 @@ impl<'a> Snapshot<'a> {
     pub fn blocked_bloom(
         &self,
     ) -> Result<BlockedBloom<Buffer<blocked_bloom::Shape, &'a [u8]>>, Error> {
-        self.view(Kind::BlockedBloom, BlockedBloom::from_bytes)
+        self.view(Kind::BlockedBloom, BlockedBloom::from_table)
     }
 
     /// The counting Bloom filter in it, to be queried in place.
@@ -124,7 +124,7 @@ impl<'a> Snapshot<'a> {
     pub fn counting_bloom(
         &self,
     ) -> Result<CountingBloom<Buffer<counting_bloom::Shape, &'a [u8]>>, Error> {
-        self.view(Kind::CountingBloom, CountingBloom::from_bytes)
+        self.view(Kind::CountingBloom, CountingBloom::from_table)
     }
 
     /// The Cuckoo filter in it, to be queried in place.
@@ -133,14 +133,14 @@ impl<'a> Snapshot<'a> {
     ///
     /// [`Error::OtherKind`] or [`Error::Compressed`].
     pub fn cuckoo(&self) -> Result<Cuckoo<Buffer<cuckoo::Shape, &'a [u8]>>, Error> {
-        self.view(Kind::Cuckoo, Cuckoo::from_bytes)
+        self.view(Kind::Cuckoo, Cuckoo::from_table)
     }
 
     #[inline(always)]
     fn view<Shape: TryFrom<Layout, Error = ShapeError>, F>(
         &self,
         expected: Kind,
-        from_bytes: impl FnOnce(Shape, u32, &'a [u8]) -> Result<F, ShapeError>,
+        from_table: impl FnOnce(Shape, u32, &'a [u8]) -> Result<F, ShapeError>,
     ) -> Result<F, Error> {
         let (header, found) = (self.intact.header(), self.layout.kind());
         if found != expected {
@@ -152,7 +152,7 @@ impl<'a> Snapshot<'a> {
         let Ok(shape) = Shape::try_from(self.layout) else {
             return Err(Error::Inconsistent);
         };
-        match from_bytes(shape, header.seed(), self.intact.table(found)) {
+        match from_table(shape, header.seed(), self.intact.table(found)) {
             Ok(filter) => Ok(filter),
             Err(_) => Err(Error::Inconsistent),
         }

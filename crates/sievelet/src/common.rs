@@ -153,8 +153,11 @@ macro_rules! filter_basics {
                     self.shape().capacity()
                 }
 
+                /// The `shape().table_bytes()` bytes of the table, which are the same on every
+                /// machine. They are not the whole filter: `sievelet-snapshot` stores that.
                 #[inline(always)]
-                fn table(&self) -> &[u8] {
+                #[must_use]
+                pub fn table(&self) -> &[u8] {
                     let (shape, table) = self.storage.lend();
                     table.get(..shape.table_bytes()).unwrap_or_default()
                 }
@@ -279,14 +282,14 @@ macro_rules! set_basics {
         $crate::filter::impl_filter!($Filter, $Shape);
 
         impl<B: AsRef<[u8]>> $Filter<$crate::Buffer<$Shape, B>> {
-            /// A filter over a table that [`as_bytes`](Self::as_bytes) gave, where it lies: in
+            /// A filter over the [`table`](Self::table) of another, where it lies: in
             /// flash, say. Nothing checks that the shape and seed are the table's own, and with
             /// others it misses keys; `sievelet-snapshot` stores all three together.
             ///
             /// # Errors
             ///
             /// [`ShapeError::BufferTooSmall`](crate::ShapeError::BufferTooSmall).
-            pub fn from_bytes(
+            pub fn from_table(
                 shape: $Shape,
                 seed: u32,
                 table: B,
@@ -303,12 +306,6 @@ macro_rules! set_basics {
         }
 
         impl<S: $crate::Storage<$Shape>> $Filter<S> {
-            /// The table, which is the same on every machine.
-            #[must_use]
-            pub fn as_bytes(&self) -> &[u8] {
-                self.table()
-            }
-
             /// False if the key is certainly absent; true if it is probably present.
             #[inline]
             #[must_use]

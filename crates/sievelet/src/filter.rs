@@ -1,15 +1,36 @@
 use crate::sealed::Sealed;
 use crate::{Full, Key};
 
-/// What every writable filter can do, for code that takes any of them. Sealed.
+/// What every filter can do, also one that lies in flash. Sealed.
 ///
 /// A window filter holds a key only while it is recent. A [`TimedDedup`](struct@crate::TimedDedup)
 /// needs the time, and is a `Filter` through [`at`](crate::TimedDedup::at).
 ///
 /// ```
-/// use sievelet::{Bloom, Cuckoo, Filter, Full};
+/// use sievelet::{Bloom, Filter};
 ///
-/// fn allow(list: &mut impl Filter, ids: &[u32]) -> Result<(), Full> {
+/// fn admits_all(list: &impl Filter, ids: &[u32]) -> bool {
+///     ids.iter().all(|id| list.contains(id))
+/// }
+///
+/// let mut in_ram = <Bloom![keys: 10, rate: 0.01]>::new();
+/// in_ram.extend([3_u32, 5, 8]);
+/// let read_only = Bloom::from_table(*in_ram.shape(), in_ram.seed(), in_ram.table())?;
+/// assert!(admits_all(&in_ram, &[3, 8]) && admits_all(&read_only, &[3, 8]));
+/// # Ok::<(), sievelet::ShapeError>(())
+/// ```
+pub trait Filter: Sealed {
+    /// False if the key is certainly absent; true if it is probably present.
+    #[must_use]
+    fn contains<K: Key + ?Sized>(&self, key: &K) -> bool;
+}
+
+/// A [`Filter`] that can also be written. Sealed.
+///
+/// ```
+/// use sievelet::{Bloom, Cuckoo, FilterMut, Full};
+///
+/// fn allow(list: &mut impl FilterMut, ids: &[u32]) -> Result<(), Full> {
 ///     list.clear();
 ///     list.try_extend(ids)
 /// }
@@ -18,17 +39,13 @@ use crate::{Full, Key};
 /// allow(&mut <Cuckoo![keys: 10, rate: 0.01]>::new(), &[3, 5, 8])?;
 /// # Ok::<(), Full>(())
 /// ```
-pub trait Filter: Sealed {
-    /// Stores the key, so that [`contains`](Self::contains) is true for it.
+pub trait FilterMut: Filter {
+    /// Stores the key, so that [`contains`](Filter::contains) is true for it.
     ///
     /// # Errors
     ///
     /// [`Full`], from a Cuckoo filter with no room or a window filter with a full chain.
     fn insert<K: Key + ?Sized>(&mut self, key: &K) -> Result<(), Full>;
-
-    /// False if the key is certainly absent; true if it is probably present.
-    #[must_use]
-    fn contains<K: Key + ?Sized>(&self, key: &K) -> bool;
 
     /// Forgets every key, and keeps the seed.
     fn clear(&mut self);
@@ -53,15 +70,17 @@ pub trait Filter: Sealed {
 /// For a filter with the private methods `store` and `holds`.
 macro_rules! impl_filter {
     ($Filter:ident, $Shape:ty) => {
-        impl<S: $crate::StorageMut<$Shape>> $crate::Filter for $Filter<S> {
-            #[inline]
-            fn insert<K: $crate::Key + ?Sized>(&mut self, key: &K) -> Result<(), $crate::Full> {
-                self.store(key)
-            }
-
+        impl<S: $crate::Storage<$Shape>> $crate::Filter for $Filter<S> {
             #[inline]
             fn contains<K: $crate::Key + ?Sized>(&self, key: &K) -> bool {
                 self.holds(key)
+            }
+        }
+
+        impl<S: $crate::StorageMut<$Shape>> $crate::FilterMut for $Filter<S> {
+            #[inline]
+            fn insert<K: $crate::Key + ?Sized>(&mut self, key: &K) -> Result<(), $crate::Full> {
+                self.store(key)
             }
 
             fn clear(&mut self) {

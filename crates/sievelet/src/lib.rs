@@ -40,8 +40,8 @@
 //! # Ok::<(), sievelet::ShapeError>(())
 //! ```
 //!
-//! A macro takes constants, but not generic parameters: generic code takes a [`Filter`], or a
-//! filter over any [`StorageMut`].
+//! A macro takes constants, but not generic parameters: generic code takes a [`Filter`] or a
+//! [`FilterMut`], or one kind of filter over any [`Storage`] or [`StorageMut`].
 //!
 //! `Clone`, `Default` and `Deserialize` return a whole filter by value, through the stack.
 //! Everything else works in place.
@@ -86,7 +86,7 @@ pub use counting_bloom::CountingBloom;
 pub use cuckoo::Cuckoo;
 pub use dedup::{Dedup, Verdict};
 pub use error::{Full, Incompatible, ShapeError};
-pub use filter::Filter;
+pub use filter::{Filter, FilterMut};
 pub use hash::Hasher;
 pub use key::{Hashed, Key, Prehashed, Sink};
 pub use storage::{Buffer, Inline, Storage, StorageMut};

@@ -16,6 +16,16 @@ use core::fmt;
 pub trait Storage<Shape>: Lend<Shape> {}
 
 /// A [`Storage`] that can also be written. Sealed.
+///
+/// ```
+/// use sievelet::{Dedup, StorageMut, Verdict, dedup};
+///
+/// fn is_new(recent: &mut Dedup<impl StorageMut<dedup::Shape>>, id: u32) -> bool {
+///     recent.observe(&id) == Verdict::New
+/// }
+///
+/// assert!(is_new(&mut <Dedup![last: 10, rate: 0.01]>::new(), 7));
+/// ```
 pub trait StorageMut<Shape>: Storage<Shape> + LendMut<Shape> {}
 
 pub trait Lend<Shape> {

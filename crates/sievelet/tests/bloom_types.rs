@@ -69,7 +69,7 @@ macro_rules! for_each_type {
                 assert!(!holding(seed, 0..1_000).is_overfull());
                 let overfull = holding(seed, 0..1_100);
                 assert!(overfull.is_overfull());
-                assert!($Filter::from_bytes(Thousand::SHAPE, seed, overfull.as_bytes()).unwrap().is_overfull());
+                assert!($Filter::from_table(Thousand::SHAPE, seed, overfull.table()).unwrap().is_overfull());
             }
             let mut tiny = <$Filter![keys: 1, rate: 0.01]>::new();
             tiny.insert(&0_u8);
@@ -161,7 +161,7 @@ fn two_probes_on_one_counter_do_not_break_removal() {
     let mut shared = 0;
     for key in 0..10_000_u32 {
         filter.insert(&key);
-        shared += u32::from(filter.as_bytes().iter().any(|pair| pair & 0xEE != 0));
+        shared += u32::from(filter.table().iter().any(|pair| pair & 0xEE != 0));
         assert!(filter.count(&key) >= 1);
         assert!(filter.remove(&key) && filter.is_empty());
     }
@@ -175,7 +175,7 @@ fn removing_a_false_positive_never_borrows_from_a_neighbour() {
     for stranger in (8..100_000_u32).filter(|key| full.contains(key)) {
         let mut filter = full.clone();
         assert!(filter.remove(&stranger));
-        for (after, before) in filter.as_bytes().iter().zip(full.as_bytes()) {
+        for (after, before) in filter.table().iter().zip(full.table()) {
             assert!(after & 0xF <= before & 0xF && after >> 4 <= before >> 4);
         }
     }

@@ -1,7 +1,7 @@
 //! What only the Cuckoo filter promises.
 
 use sievelet::cuckoo::{Shape, Tuning};
-use sievelet::{Cuckoo, Filter, Full};
+use sievelet::{Cuckoo, FilterMut, Full};
 
 /// In how many of these fills the stated keys did not fit.
 fn failed_fills(shape: Shape, fills: u32) -> u32 {
@@ -94,7 +94,7 @@ fn one_key_over_and_over_ends_in_full_and_loses_nothing() {
     }
     assert_eq!((0..20).filter(|_| filter.remove("chatty")).count(), 8);
     assert!((0..900_u32).all(|key| filter.remove(&key)));
-    assert!(filter.is_empty() && filter.as_bytes().iter().all(|&byte| byte == 0));
+    assert!(filter.is_empty() && filter.table().iter().all(|&byte| byte == 0));
 }
 
 #[test]

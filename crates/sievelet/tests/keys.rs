@@ -4,7 +4,7 @@ mod golden;
 
 use std::hash::Hasher as _;
 
-use sievelet::{Bloom, Cuckoo, Dedup, Filter, Hashed, Hasher, Key, Prehashed, Sink};
+use sievelet::{Bloom, Cuckoo, Dedup, FilterMut, Hashed, Hasher, Key, Prehashed, Sink};
 
 fn hash<K: Key + ?Sized>(seed: u32, key: &K) -> u64 {
     let mut hasher = Hasher::new(seed);
@@ -101,7 +101,7 @@ fn keys_a_few_bits_apart_share_a_bucket_about_as_often_as_chance() {
 
 #[test]
 fn a_prehashed_key_is_the_key_under_any_seed() {
-    fn check(mut filter: impl Filter) {
+    fn check(mut filter: impl FilterMut) {
         filter.reset(5);
         filter
             .try_extend((0..50_u64).map(|key| Prehashed::new(key, key as u32 % 2 + 5)))
@@ -127,7 +127,7 @@ fn a_prehashed_key_is_the_key_under_any_seed() {
 #[test]
 fn wrapped_hash_types_meet_the_rate_even_through_fnv() {
     fn false_positives<K: Key>(
-        mut filter: impl Filter,
+        mut filter: impl FilterMut,
         keys: u64,
         wrap: impl Fn(u64) -> K,
     ) -> usize {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use sievelet::cuckoo::Tuning;
 use sievelet::{
-    BlockedBloom, Bloom, CountingBloom, Cuckoo, Filter, blocked_bloom, bloom, counting_bloom,
+    BlockedBloom, Bloom, CountingBloom, Cuckoo, FilterMut, blocked_bloom, bloom, counting_bloom,
 };
 
 const SIZES: [(u32, f64); 7] = [
@@ -17,7 +17,7 @@ const SIZES: [(u32, f64); 7] = [
 ];
 
 /// Inserts, removes and clears at random, up to well past the capacity.
-fn never_loses_a_key<F: Filter + Clone + PartialEq>(
+fn never_loses_a_key<F: FilterMut + Clone + PartialEq>(
     mut filter: F,
     capacity: u32,
     remove: Option<fn(&mut F, &u64) -> bool>,
@@ -112,12 +112,12 @@ fn a_table_answers_alike_where_it_lies_at_any_alignment() {
             original.reset(77);
             original.try_extend(0..300_u32).unwrap();
             for offset in 0..4 {
-                let flash = [&[0; 3][..offset], original.as_bytes(), &[0xFF; 9]].concat();
-                let view = $Filter::from_bytes(*original.shape(), 77, &flash[offset..]).unwrap();
+                let flash = [&[0; 3][..offset], original.table(), &[0xFF; 9]].concat();
+                let view = $Filter::from_table(*original.shape(), 77, &flash[offset..]).unwrap();
                 assert_eq!(view, original);
                 assert!((0..5_000_u32).all(|key| view.contains(&key) == original.contains(&key)));
             }
-            assert!($Filter::from_bytes(*original.shape(), 77, &original.as_bytes()[1..]).is_err());
+            assert!($Filter::from_table(*original.shape(), 77, &original.table()[1..]).is_err());
         })*};
     }
     check!(Bloom, BlockedBloom, CountingBloom, Cuckoo);

@@ -6,7 +6,7 @@ mod patterns;
 use patterns::Nth;
 pub use patterns::Pattern;
 use sievelet::{
-    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, Filter, Verdict, blocked_bloom, bloom,
+    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, FilterMut, Verdict, blocked_bloom, bloom,
     counting_bloom, cuckoo, dedup,
 };
 
@@ -87,7 +87,7 @@ impl Case {
         }
     }
 
-    fn measure_in(self, mut filter: impl Filter, queries: u32, stated: f64) -> Measurement {
+    fn measure_in(self, mut filter: impl FilterMut, queries: u32, stated: f64) -> Measurement {
         // A small filter's rate varies most from seed to seed, and it is quick to fill.
         let seeds = (queries / 4 / self.keys).clamp(2, 20_000);
         let each = queries.div_ceil(seeds);

@@ -13,8 +13,8 @@ use core::hint::black_box;
 use bench_firmware::entry;
 use sievelet::raw::{Layout, PartsMut};
 use sievelet::{
-    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, Filter, Hashed, Key, Prehashed, StorageMut,
-    TimedDedup, blocked_bloom, bloom, counting_bloom, cuckoo, dedup, timed_dedup,
+    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, FilterMut, Hashed, Key, Prehashed,
+    StorageMut, TimedDedup, blocked_bloom, bloom, counting_bloom, cuckoo, dedup, timed_dedup,
 };
 
 const BUFFERS: bool = option_env!("BUFFERS").is_some();
@@ -55,7 +55,7 @@ fn shared<F: PartsMut + PartialEq>() {
     calls!(F, &[u32], |filter, words| filter.adopt(7, words));
 }
 
-fn keyed<F: Filter, K: Key + ?Sized>() {
+fn keyed<F: FilterMut, K: Key + ?Sized>() {
     calls!(
         F,
         &K,
@@ -64,7 +64,7 @@ fn keyed<F: Filter, K: Key + ?Sized>() {
     );
 }
 
-fn each_key<F: Filter + PartsMut + PartialEq>() {
+fn each_key<F: FilterMut + PartsMut + PartialEq>() {
     calls!(F, u32, |filter, seed| filter.reset(seed));
     shared::<F>();
     keyed::<F, u32>();
@@ -263,7 +263,7 @@ fn run_time_shapes() {
             .is_ok(),
     );
     black_box(Bloom::with_buffer(any(), any::<&mut [u8]>()).is_ok());
-    black_box(Cuckoo::from_bytes(any(), any(), any::<&[u8]>()).is_ok());
+    black_box(Cuckoo::from_table(any(), any(), any::<&[u8]>()).is_ok());
     if FLOATS {
         black_box(bloom::Shape::with_rate(any(), any()).is_ok());
         black_box(bloom::Shape::with_budget(any(), any()).is_ok());

@@ -7,7 +7,7 @@ use super::Shape;
 /// ```
 /// use sievelet_snapshot::guava::{Bloom, Error};
 ///
-/// assert_eq!(Bloom::open(b"SVLT\x01\x01").unwrap_err(), Error::UnknownStrategy(b'S'));
+/// assert_eq!(Bloom::parse(b"SVLT\x01\x01").unwrap_err(), Error::UnknownStrategy(b'S'));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

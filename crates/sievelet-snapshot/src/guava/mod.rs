@@ -12,7 +12,7 @@
 //!
 //! let from_java = b"\x01\x07\0\0\0\x02\x20\0\0\x80\0\x02\0\0\x08\0\0\x20\0\x08\x80\0";
 //! assert_eq!(ours.as_bytes(), from_java);
-//! assert!(Bloom::open(from_java)?.contains(&42_i32));
+//! assert!(Bloom::parse(from_java)?.contains(&42_i32));
 //! # Ok::<(), sievelet_snapshot::guava::Error>(())
 //! ```
 //!
@@ -40,7 +40,7 @@ pub use shape::{Shape, Strategy};
 /// let shape = Shape::with_rate(1_000, 0.01)?;
 /// let mut blocked = Bloom::with_buffer(shape, vec![0; shape.byte_len()])?;
 /// assert!(blocked.insert("señal"));
-/// assert!(Bloom::open(blocked.as_bytes())?.contains("señal"));
+/// assert!(Bloom::parse(blocked.as_bytes())?.contains("señal"));
 /// # Ok::<(), sievelet_snapshot::guava::Error>(())
 /// ```
 #[derive(Clone)]
@@ -55,7 +55,7 @@ impl<B: AsRef<[u8]>> Bloom<B> {
     /// # Errors
     ///
     /// [`Error::TooShort`], [`Error::UnknownStrategy`] or [`Error::InvalidShape`].
-    pub fn open(bytes: B) -> Result<Self, Error> {
+    pub fn parse(bytes: B) -> Result<Self, Error> {
         let found = bytes.as_ref().len();
         let too_short = |needed| Error::TooShort { needed, found };
         let header = bytes

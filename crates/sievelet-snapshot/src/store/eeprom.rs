@@ -38,7 +38,7 @@ impl<S, const PAGE: usize> Eeprom<S, PAGE> {
     }
 
     /// Gives the driver back.
-    pub fn into_inner(self) -> S {
+    pub fn into_driver(self) -> S {
         self.0
     }
 }
@@ -127,7 +127,7 @@ mod asynchronous {
         }
 
         /// Gives the driver back.
-        pub fn into_inner(self) -> S {
+        pub fn into_driver(self) -> S {
             self.0
         }
     }

@@ -28,6 +28,7 @@ mod blocking;
 mod dump;
 mod eeprom;
 mod error;
+mod loading;
 mod operations;
 mod record;
 mod region;

@@ -1,10 +1,5 @@
 //! What a store does with its device, written once for the blocking and the async traits.
 
-use sievelet::raw::{Inconsistent, Parts, PartsMut};
-
-use crate::fault::Fault;
-use crate::header::RawHeader;
-
 /// Defines `$Store` over `$NorFlash`. The async store passes `async` and `.await`.
 macro_rules! store {
     ($(#[$doc:meta])* $Store:ident, $NorFlash:path, [$($async:tt)*], [$($await:tt)*]) => {
@@ -14,7 +9,7 @@ macro_rules! store {
         use sievelet::raw::{Kind, Parts, PartsMut};
 
         use super::error::Failure;
-        use super::operations::{Loading, expect};
+        use super::loading::{Loading, expect, key_type_of};
         use super::record::Record;
         use super::region::{Geometry, Region};
         use super::{Aligned, DEFAULT_BUFFER, Error, Stored};
@@ -63,7 +58,7 @@ macro_rules! store {
                 Ok(Self { flash, region, key_type: KeyType::UNTAGGED, buffer, registers })
             }
 
-            /// Tags the snapshots that it saves.
+            /// Tags the snapshots that it saves, and refuses to load one with another tag.
             #[must_use]
             pub fn key_type(self, key_type: KeyType) -> Self {
                 Self { key_type, ..self }
@@ -125,9 +120,9 @@ macro_rules! store {
             ///
             /// # Errors
             ///
-            /// As `newest`, or another kind or shape of filter. `filter` is then untouched, as it
-            /// is with `None`. Only if the device fails while the table is being copied, having
-            /// just read it well, is `filter` left empty.
+            /// As `newest`, or another kind or shape of filter or type of key. `filter` is then
+            /// untouched, as it is with `None`. Only if the device fails while the table is being
+            /// copied, having just read it well, is `filter` left empty.
             pub $($async)* fn load(
                 &mut self,
                 filter: &mut impl PartsMut,
@@ -136,10 +131,14 @@ macro_rules! store {
                 let Some(stored) = self.region.stored()? else {
                     return Ok(None);
                 };
-                let length = stored.byte_len.min(HEADER_BYTES as u32);
+                let (length, key_type) = (stored.byte_len.min(HEADER_BYTES as u32), self.key_type);
                 let header = self.read_piece(stored.address, length)$($await)*?;
                 if let Err(fault) = expect(header, stored.byte_len, filter) {
                     return fault.refuse_for(header, header.len(), filter);
+                }
+                let found = key_type_of(header);
+                if key_type.conflicts_with(found) {
+                    return Err(crate::Error::OtherKeyType { expected: key_type, found }.into());
                 }
                 let seed = word(header, position::SEED);
                 let mut checksum = CRC.digest();
@@ -358,31 +357,3 @@ macro_rules! store {
     };
 }
 pub(super) use store;
-
-/// Checks that a stored header describes `filter`, and the `byte_len` bytes that its label does.
-#[inline(always)]
-pub(super) fn expect(header: &[u8], byte_len: u32, filter: &impl Parts) -> Result<(), Fault> {
-    let header = RawHeader::new(header)?;
-    header.expect(filter)?;
-    // A store never compresses.
-    if header.is_compressed() || header.byte_len() != byte_len as usize {
-        return Err(Fault::Inconsistent);
-    }
-    Ok(())
-}
-
-/// A filter whose table is being overwritten. An error or a dropped future leaves it empty.
-pub(super) struct Loading<'a, F: PartsMut>(pub(super) &'a mut F);
-
-impl<F: PartsMut> Loading<'_, F> {
-    #[inline(never)]
-    pub(super) fn finish(self, seed: u32, registers: &[u32]) -> Result<(), Inconsistent> {
-        core::mem::ManuallyDrop::new(self).0.adopt(seed, registers)
-    }
-}
-
-impl<F: PartsMut> Drop for Loading<'_, F> {
-    fn drop(&mut self) {
-        self.0.clear();
-    }
-}

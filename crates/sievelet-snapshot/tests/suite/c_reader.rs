@@ -5,7 +5,7 @@ use std::process::Command;
 
 use sievelet::raw::{Parts, PartsMut};
 use sievelet::{BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, Key, TimedDedup};
-use sievelet::{Filter, StorageMut, timed_dedup};
+use sievelet::{Filter, FilterMut, StorageMut, timed_dedup};
 use sievelet::{blocked_bloom, bloom, counting_bloom, cuckoo, dedup};
 use sievelet_snapshot::restore;
 use tempfile::TempDir;
@@ -28,7 +28,7 @@ macro_rules! present {
             fn refill<K: Key>(&mut self, seed: u32, keys: impl Iterator<Item = K>) {
                 self.reset(seed);
                 let $it = self;
-                Filter::try_extend($as_filter, keys).unwrap();
+                FilterMut::try_extend($as_filter, keys).unwrap();
             }
 
             fn holds(&mut self, key: &impl Key) -> bool {

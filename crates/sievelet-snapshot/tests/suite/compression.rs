@@ -90,7 +90,7 @@ fn codes_must_cover_the_table_exactly() {
         bytes[8..12].copy_from_slice(&length.to_le_bytes());
         reseal(&mut bytes);
         let mut filter = Tiny::new();
-        restore(&mut filter, &bytes).map(|_| filter.as_bytes().to_vec())
+        restore(&mut filter, &bytes).map(|_| filter.table().to_vec())
     };
     // Width 5: three zeros and a one, then two runs of 32.
     assert_eq!(

@@ -94,7 +94,7 @@ fn agrees_with_guava<K: Key + ?Sized, Owned: Borrow<K>>(
     oracle.give("old.empty", &old);
     let mut jobs = vec![format!("create {STORED} 0.02 new.empty")];
     let built = [("new", new), ("old", old)].map(|(name, bytes)| {
-        let mut ours = Bloom::open(bytes).unwrap();
+        let mut ours = Bloom::parse(bytes).unwrap();
         let puts: Vec<u8> = stored
             .iter()
             .map(|key| ours.insert(key.borrow()).into())
@@ -109,7 +109,7 @@ fn agrees_with_guava<K: Key + ?Sized, Owned: Borrow<K>>(
     oracle.run(jobs);
 
     for (name, ours, puts) in built {
-        let theirs = Bloom::open(oracle.take(&format!("{name}.theirs"))).unwrap();
+        let theirs = Bloom::parse(oracle.take(&format!("{name}.theirs"))).unwrap();
         assert!(
             theirs.as_bytes() == ours.as_bytes(),
             "{name}: the bytes differ"
@@ -231,7 +231,7 @@ fn the_golden_file_and_unions_are_guava_s() {
     ];
     oracle.run(jobs.map(String::from));
     assert_eq!(oracle.take("golden"), golden());
-    ours.union(&Bloom::open(golden()).unwrap()).unwrap();
+    ours.union(&Bloom::parse(golden()).unwrap()).unwrap();
     assert_eq!(oracle.take("both"), ours.as_bytes());
 }
 
@@ -240,7 +240,7 @@ fn the_golden_file_is_read_at_any_alignment_and_written_alike() {
     let keys = || (0..recipe::KEYS).map(recipe::key);
     for offset in 0..8 {
         let flash = [vec![0; offset], golden(), vec![0xFF; 3]].concat();
-        let theirs = Bloom::open(&flash[offset..]).unwrap();
+        let theirs = Bloom::parse(&flash[offset..]).unwrap();
         assert!(keys().all(|key| theirs.contains(&key)));
         assert_eq!(theirs.as_bytes(), golden());
     }
@@ -254,7 +254,7 @@ fn the_golden_file_is_read_at_any_alignment_and_written_alike() {
 #[test]
 fn bad_input_is_named() {
     let good = golden();
-    let refusal = |bytes: &[u8]| Bloom::open(bytes).unwrap_err();
+    let refusal = |bytes: &[u8]| Bloom::parse(bytes).unwrap_err();
     for found in 0..good.len() {
         let needed = if found < 6 { 6 } else { good.len() };
         assert_eq!(refusal(&good[..found]), Error::TooShort { needed, found });
@@ -276,7 +276,7 @@ fn bad_input_is_named() {
     let (expected, found) = (Shape::new(15, 6).unwrap(), Shape::new(15, 7).unwrap());
     let mut ours = empty(expected);
     assert_eq!(
-        ours.union(&Bloom::open(good).unwrap()),
+        ours.union(&Bloom::parse(good).unwrap()),
         Err(Error::OtherShape { expected, found })
     );
     assert_eq!(ours.bits_set(), 0);

@@ -184,7 +184,7 @@ fn sets_are_queried_in_place_at_any_alignment() {
                 let flash = [vec![0; offset], plain(&filter), vec![0xFF; 5]].concat();
                 let view = Snapshot::parse(&flash[offset..]).unwrap().$view().unwrap();
                 assert_eq!(view, filter);
-                assert!(flash.as_ptr_range().contains(&view.as_bytes().as_ptr()));
+                assert!(flash.as_ptr_range().contains(&view.table().as_ptr()));
                 assert!((0..2_000_u32).all(|key| view.contains(&key) == filter.contains(&key)));
             }
             let sparse = compressed(&recipe::$Filter::new());

@@ -313,6 +313,24 @@ fn a_stored_set_is_queried_in_place_and_keeps_its_tag() {
 }
 
 #[test]
+fn a_store_with_a_tag_refuses_only_another_tag() {
+    let (found, expected, untagged) = (KeyType::U32, KeyType::U64, KeyType::UNTAGGED);
+    let after_saving = |tag| {
+        let mut store = store_of(4).key_type(tag);
+        store.save(&Bloom::used(1, 50)).unwrap();
+        reboot(store)
+    };
+    assert_eq!(
+        refusal::<Bloom>(&mut after_saving(found).key_type(expected)),
+        snapshot::Error::OtherKeyType { expected, found }
+    );
+    for (saved, wanted) in [(found, found), (found, untagged), (untagged, expected)] {
+        let mut store = after_saving(saved).key_type(wanted);
+        assert_eq!(loaded(&mut store), Some(Bloom::used(1, 50)));
+    }
+}
+
+#[test]
 fn other_buffers_serve_other_write_sizes() {
     fn check<D: Device, const BUFFER: usize>() {
         let mut store = Store::<_, BUFFER>::with_buffer(D::blank(6_144, 0xFF), 0..6_144).unwrap();
@@ -349,7 +367,7 @@ fn the_async_store_writes_the_same_bytes() {
     assert_eq!(block_on(store.newest()), Ok(None));
     assert_eq!(store.into_flash().0.bytes, blocking.into_flash().0.bytes);
     assert_eq!(
-        eeprom.into_flash().into_inner().0.bytes,
+        eeprom.into_flash().into_driver().0.bytes,
         blocking_eeprom.flash_mut().cells().bytes
     );
 }

@@ -1,6 +1,25 @@
 use super::Key;
 
 /// Where a [`Key`] writes its fields. Sealed.
+///
+/// ```
+/// use sievelet::{Key, Sink};
+///
+/// enum Address {
+///     Short(u16),
+///     Extended(u64),
+/// }
+///
+/// impl Key for Address {
+///     fn write_key(&self, sink: &mut impl Sink) {
+///         // A tag keeps the variants apart.
+///         match self {
+///             Self::Short(address) => sink.field(&0_u8).field(address),
+///             Self::Extended(address) => sink.field(&1_u8).field(address),
+///         };
+///     }
+/// }
+/// ```
 pub trait Sink: Bytes + Sized {
     /// Writes one field of a key.
     #[inline(always)]

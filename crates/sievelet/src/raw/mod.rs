@@ -3,21 +3,6 @@
 //!
 //! A filter is a [`Layout`], a seed, a few registers and a table. Any bytes make a usable table:
 //! none can cause a panic or an endless loop. Only the registers need checking.
-//!
-//! ```
-//! use sievelet::Dedup;
-//! use sievelet::raw::{Parts, PartsMut};
-//!
-//! type Recent = Dedup![last: 100, rate: 0.001];
-//! let (mut original, mut copy) = (Recent::new(), Recent::new());
-//! original.extend([3_u32, 5, 8]);
-//!
-//! let registers: Vec<u32> = (0..).map_while(|index| original.register(index)).collect();
-//! copy.table_mut().copy_from_slice(Parts::table(&original));
-//! copy.adopt(original.seed(), &registers)?;
-//! assert_eq!(copy, original);
-//! # Ok::<(), sievelet::raw::Inconsistent>(())
-//! ```
 
 mod layout;
 #[cfg(feature = "serde")]
@@ -31,6 +16,15 @@ pub(crate) use layout::{decode, encode};
 use crate::sealed::Sealed;
 
 /// The parts of any filter. Sealed.
+///
+/// ```
+/// use sievelet::raw::{Kind, Parts};
+///
+/// let peers = <sievelet::Cuckoo![keys: 100, rate: 0.001]>::new();
+/// let any: &dyn Parts = &peers;
+/// assert_eq!(any.layout().kind(), Kind::Cuckoo);
+/// assert_eq!(any.table().len(), any.layout().table_bytes());
+/// ```
 pub trait Parts: Sealed {
     /// The kind and shape.
     #[must_use]
@@ -50,6 +44,21 @@ pub trait Parts: Sealed {
 }
 
 /// Puts stored parts into a filter of the same layout. Sealed.
+///
+/// ```
+/// use sievelet::Dedup;
+/// use sievelet::raw::{Parts, PartsMut};
+///
+/// type Recent = Dedup![last: 100, rate: 0.001];
+/// let (mut original, mut copy) = (Recent::new(), Recent::new());
+/// original.extend([3_u32, 5, 8]);
+///
+/// let registers: Vec<u32> = (0..).map_while(|index| original.register(index)).collect();
+/// copy.table_mut().copy_from_slice(original.table());
+/// copy.adopt(original.seed(), &registers)?;
+/// assert_eq!(copy, original);
+/// # Ok::<(), sievelet::raw::Inconsistent>(())
+/// ```
 pub trait PartsMut: Parts {
     /// The table, to be overwritten. Call [`adopt`](Self::adopt) or `clear` afterwards.
     fn table_mut(&mut self) -> &mut [u8];
@@ -73,6 +82,13 @@ pub trait PartsMut: Parts {
 }
 
 /// No filter of this layout could have these registers.
+///
+/// ```
+/// use sievelet::raw::{Inconsistent, Layout};
+///
+/// let layout = Layout::from(<sievelet::Dedup![last: 100, rate: 0.001]>::SHAPE);
+/// assert!(matches!(layout.check(&[u32::MAX; 4]), Err(Inconsistent { .. })));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]

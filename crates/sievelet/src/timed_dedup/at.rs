@@ -2,7 +2,7 @@
 
 use super::{Shape, TimedDedup};
 use crate::sealed::Sealed;
-use crate::{Filter, Full, Key, StorageMut, Verdict};
+use crate::{Filter, FilterMut, Full, Key, StorageMut, Verdict};
 
 pub(super) struct At<'a, S> {
     /// Its clock is at `now`.
@@ -13,18 +13,20 @@ pub(super) struct At<'a, S> {
 impl<S> Sealed for At<'_, S> {}
 
 impl<S: StorageMut<Shape>> Filter for At<'_, S> {
+    #[inline]
+    fn contains<K: Key + ?Sized>(&self, key: &K) -> bool {
+        const { TimedDedup::<S>::require_key::<K>() }
+        self.filter.holds(key)
+    }
+}
+
+impl<S: StorageMut<Shape>> FilterMut for At<'_, S> {
     /// Out of line, because a loop around it would keep too much on the stack.
     #[inline(never)]
     fn insert<K: Key + ?Sized>(&mut self, key: &K) -> Result<(), Full> {
         const { TimedDedup::<S>::require_key::<K>() }
         let stored = self.filter.observe_now(key) == Verdict::New || self.filter.holds(key);
         stored.then_some(()).ok_or(Full)
-    }
-
-    #[inline]
-    fn contains<K: Key + ?Sized>(&self, key: &K) -> bool {
-        const { TimedDedup::<S>::require_key::<K>() }
-        self.filter.holds(key)
     }
 
     fn clear(&mut self) {

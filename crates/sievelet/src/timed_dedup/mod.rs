@@ -10,7 +10,7 @@ pub use shape::Shape;
 use crate::common::filter_basics;
 use crate::dedup::{Lookup, Outcome};
 use crate::hash::Seed;
-use crate::{Filter, Key, ShapeError, Storage, StorageMut, Verdict};
+use crate::{FilterMut, Key, ShapeError, Storage, StorageMut, Verdict};
 use at::At;
 
 /// A [`Dedup`](struct@crate::Dedup) whose records also expire, after a horizon of T ticks. Name its
@@ -104,9 +104,9 @@ impl<S: StorageMut<Shape>> TimedDedup<S> {
         self.state.set_time(self.storage.lend().0, now);
     }
 
-    /// The filter at this time, for code that takes any [`Filter`].
+    /// The filter at this time, for code that takes any [`Filter`](crate::Filter) or [`FilterMut`].
     #[must_use]
-    pub fn at(&mut self, now: u32) -> impl Filter {
+    pub fn at(&mut self, now: u32) -> impl FilterMut {
         self.advance(now);
         At { filter: self, now }
     }

@@ -6,7 +6,7 @@ mod random_calls;
 use hash32::Hasher as _;
 use sievelet::dedup::Shape;
 use sievelet::raw::{Parts, PartsMut};
-use sievelet::{Dedup, Filter, Full, Hasher, Key, ShapeError, TimedDedup, Verdict};
+use sievelet::{Dedup, Filter, FilterMut, Full, Hasher, Key, ShapeError, TimedDedup, Verdict};
 
 /// Keys that land in the first bucket of a small filter with seed 0.
 fn one_bucket() -> impl Iterator<Item = u32> {

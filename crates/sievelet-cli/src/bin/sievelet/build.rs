@@ -192,7 +192,7 @@ fn opening_code(args: &Args, width: Option<usize>) -> String {
     };
     let (error, open) = match args.filter.own_kind() {
         Some((_, method)) => ("Error", format!("Snapshot::parse(KEYS)?.{method}()?")),
-        None => ("guava::Error", "guava::Bloom::open(KEYS)?".into()),
+        None => ("guava::Error", "guava::Bloom::parse(KEYS)?".into()),
     };
     let path = if is_standard_stream(&args.output) {
         "keys.bin".into()

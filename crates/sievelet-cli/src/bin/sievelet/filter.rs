@@ -2,7 +2,8 @@
 
 use sievelet::raw::{Kind, Layout, Parts};
 use sievelet::{
-    BlockedBloom, Bloom, Buffer, CountingBloom, Cuckoo, Dedup, Filter, Full, Key, TimedDedup,
+    BlockedBloom, Bloom, Buffer, CountingBloom, Cuckoo, Dedup, Filter, FilterMut, Full, Key,
+    TimedDedup,
 };
 use sievelet::{blocked_bloom, bloom, counting_bloom, cuckoo, dedup, timed_dedup};
 use sievelet_cli::{Error, Result};
@@ -114,7 +115,7 @@ impl AnyFilter {
     }
 
     pub fn insert(&mut self, key: &[u8]) -> Result<(), Full> {
-        dispatch!(self, filter => Filter::insert(filter, key), timed filter => filter.at(0).insert(key), guava => {
+        dispatch!(self, filter => FilterMut::insert(filter, key), timed filter => filter.at(0).insert(key), guava => {
             guava.insert(key);
             Ok(())
         })

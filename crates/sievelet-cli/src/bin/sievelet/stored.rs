@@ -44,10 +44,10 @@ impl Stored {
 
     fn recognise(name: &str, bytes: Vec<u8>) -> Result<Self, String> {
         // Guava's format has no magic number. Only its length vouches for it.
-        let guava_len = guava::Bloom::open(&bytes).map(|filter| filter.as_bytes().len());
+        let guava_len = guava::Bloom::parse(&bytes).map(|filter| filter.as_bytes().len());
         let byte_len = bytes.len();
         if guava_len == Ok(byte_len) {
-            let filter = guava::Bloom::open(bytes)
+            let filter = guava::Bloom::parse(bytes)
                 .map(AnyFilter::Guava)
                 .map_err(|e| e.to_string())?;
             return Ok(Self {
