@@ -43,6 +43,8 @@ pub struct Tally {
     /// The distinct keys among those. The copies of one packet share one collision, so this is
     /// the figure that a filter's rate bounds.
     pub wrongly_dropped_keys: u64,
+    /// The longest time from a key's `new` to a `duplicate` that the window explains.
+    pub latest_duplicate_ms: u64,
 }
 
 /// Holds one verdict for each record against `window`.
@@ -66,7 +68,9 @@ pub fn check(records: &[Record], window: Window, is_new: &[bool]) -> Tally {
             tally.new += 1;
             tally.missed += u64::from(age.is_some_and(|age| age <= window.horizon_ms()));
             books.accept(record);
-        } else if age.is_none_or(|age| age >= window.expiry_ms()) {
+        } else if let Some(age) = age.filter(|&age| age < window.expiry_ms()) {
+            tally.latest_duplicate_ms = tally.latest_duplicate_ms.max(age);
+        } else {
             tally.wrongly_dropped += 1;
             dropped_keys.insert(record.key());
         }

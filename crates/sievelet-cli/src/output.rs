@@ -20,6 +20,7 @@ pub struct Destination {
 #[derive(Debug)]
 enum Target {
     StandardOutput,
+    StandardError,
     /// A pipe or a device, which a rename would replace.
     Stream(PathBuf),
     File {
@@ -46,6 +47,8 @@ impl Destination {
                     )));
                 } else if is_existing(Handle::stdout().ok()) {
                     Target::StandardOutput
+                } else if is_existing(Handle::stderr().ok()) {
+                    Target::StandardError
                 } else if found.permissions().readonly() {
                     return Err(refuse("it is read-only"));
                 } else {
@@ -53,6 +56,7 @@ impl Destination {
                     Target::file(path.canonicalize()).map_err(|e| Error::writing(&name, &e))?
                 }
             }
+            Err(_) if path.is_symlink() => return Err(refuse("it is a link to nothing")),
             Err(_) => {
                 Target::file(std::path::absolute(path)).map_err(|e| Error::writing(&name, &e))?
             }
@@ -74,6 +78,7 @@ impl Destination {
         };
         match &self.target {
             Target::StandardOutput => fill(&mut io::stdout().lock()),
+            Target::StandardError => fill(&mut io::stderr().lock()),
             Target::Stream(path) => fs::File::options()
                 .write(true)
                 .open(path)

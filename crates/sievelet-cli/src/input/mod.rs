@@ -9,6 +9,7 @@ mod lines;
 mod remarks;
 mod rows;
 mod source;
+pub mod spreadsheet;
 
 pub use columns::Column;
 pub use lines::Lines;

@@ -6,12 +6,11 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::read::Fault;
 use super::spellings::{Spellings, Strings};
+use crate::input::spreadsheet::{in_full, is_placeholder, is_rounded};
 use crate::words::quoted;
 
-/// What spreadsheets and scripts write where there is no value.
-const PLACEHOLDERS: [&str; 9] = [
-    "-", "n/a", "#n/a", "nan", "null", "none", "#value!", "#ref!", "#div/0!",
-];
+/// A cell looks stray if at most one spelling in this many is like it.
+const STRAY_SHARE: u32 = 20;
 
 /// How the cells of a key column are compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,6 +75,8 @@ struct Evidence {
     bare: Option<u64>,
     not_decimal: Option<u64>,
     not_hex: Option<u64>,
+    /// How many spellings are not decimal.
+    others: u32,
 }
 
 pub(super) struct KeyColumn {
@@ -99,12 +100,7 @@ impl KeyColumn {
     }
 
     pub(super) fn is_absent(&self, cell: &str) -> bool {
-        let is_placeholder = || {
-            PLACEHOLDERS
-                .iter()
-                .any(|word| word.eq_ignore_ascii_case(cell))
-        };
-        cell.is_empty() || (self.format != Some(KeyFormat::Text) && is_placeholder())
+        cell.is_empty() || (self.format != Some(KeyFormat::Text) && is_placeholder(cell))
     }
 
     /// Checks that `cell` can be pushed.
@@ -174,6 +170,14 @@ impl KeyColumn {
             Some(format) => (format, ", by --key-format".into()),
             None => self.evidence.decide(&strings)?,
         };
+        if let (None, Some(line)) = (self.format, self.evidence.not_decimal)
+            && self.evidence.others <= strings.count() / STRAY_SHARE
+        {
+            notes.push(format!(
+                "column {heading} is read as {} for the sake of a few cells (first on line {line}); if they are broken, pass --key-format with decimal for it, and --skip-bad-rows",
+                format.name()
+            ));
+        }
         let mut are_own_values = false;
         if format != KeyFormat::Text {
             let firsts = first_spellings(&strings, format);
@@ -204,13 +208,12 @@ impl KeyColumn {
 impl Evidence {
     fn weigh(&mut self, cell: &str, line: u64) {
         let is_prefixed = without_hex_prefix(cell).is_some();
+        let is_decimal = KeyFormat::Decimal.value(cell).is_some();
+        self.others += u32::from(!is_decimal);
         for (first_line, is_found) in [
             (&mut self.prefixed, is_prefixed),
             (&mut self.bare, !is_prefixed),
-            (
-                &mut self.not_decimal,
-                KeyFormat::Decimal.value(cell).is_none(),
-            ),
+            (&mut self.not_decimal, !is_decimal),
             (&mut self.not_hex, KeyFormat::Hex.value(cell).is_none()),
         ] {
             if is_found {
@@ -246,33 +249,6 @@ impl Evidence {
             }
         }
     }
-}
-
-/// The first digit, the fraction and the power of `1.23457E+11`.
-fn scientific(cell: &str) -> Option<(&str, &str, usize)> {
-    let [b'0'..=b'9', b'.' | b',', ..] = cell.as_bytes() else {
-        return None;
-    };
-    let (fraction, power) = cell[2..].split_once(['E', 'e'])?;
-    let power = power.strip_prefix('+')?.parse().ok()?;
-    fraction
-        .bytes()
-        .all(|byte| byte.is_ascii_digit())
-        .then_some((&cell[..1], fraction, power))
-}
-
-/// Whether `cell` has fewer digits than the number that it stands for.
-fn is_rounded(cell: &str) -> bool {
-    scientific(cell).is_some_and(|(_, fraction, power)| power > fraction.len())
-}
-
-/// The whole number that `1.100e+01` spells out.
-fn in_full(cell: &str) -> Option<u128> {
-    let (first, fraction, power) = scientific(cell)?;
-    let (digits, rest) = fraction.split_at_checked(power)?;
-    rest.bytes()
-        .all(|byte| byte == b'0')
-        .then(|| [first, digits].concat().parse().ok())?
 }
 
 /// Whether no two spellings can have one value, as in a file that one program wrote. This spares

@@ -48,6 +48,13 @@ pub struct Trace {
     pub has_numeric_sequence: bool,
 }
 
+impl Trace {
+    /// From the first record to the last.
+    pub fn duration_ms(&self) -> u64 {
+        self.records.last().map_or(0, |last| last.time_ms)
+    }
+}
+
 /// The `now` to give a filter for each record: a millisecond clock that wraps.
 ///
 /// A filter would take a gap of nearly 2^32 ticks for a step backwards. Gaps are therefore cut to

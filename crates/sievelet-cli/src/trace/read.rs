@@ -9,6 +9,7 @@ use super::time::TimeColumn;
 use super::{DateOrder, DecimalMark, Record, Trace, order};
 use crate::duration::Unit;
 use crate::input::{Column, Row, Rows, Source};
+use crate::words::counted;
 use crate::{Error, Result};
 
 const USUAL_TIME_COLUMNS: [&str; 11] = [
@@ -39,7 +40,8 @@ pub struct Options {
     pub decimal_mark: Option<DecimalMark>,
     /// Seconds east of UTC, for dates that do not say.
     pub utc_offset: Option<i32>,
-    pub key_format: Option<KeyFormat>,
+    /// None, one for all key columns, or one for each.
+    pub key_formats: Vec<KeyFormat>,
     pub no_header: bool,
     pub skip_bad_rows: bool,
 }
@@ -62,6 +64,21 @@ impl Options {
             .chain(keys.into_iter().map(|name| Column::new("--key", [name])))
             .collect()
     }
+
+    fn key_columns(&self, count: usize) -> Result<Vec<KeyColumn>> {
+        let formats = match self.key_formats[..] {
+            [] => vec![None; count],
+            [format] => vec![Some(format); count],
+            ref each if each.len() == count => each.iter().copied().map(Some).collect(),
+            _ => {
+                let columns = counted(count as u64, "column");
+                return Err(Error::usage(format!(
+                    "the key has {columns}: give --key-format one format, or one for each"
+                )));
+            }
+        };
+        Ok(formats.into_iter().map(KeyColumn::new).collect())
+    }
 }
 
 /// Reads a trace from a file, or from standard input for `-`.
@@ -73,12 +90,9 @@ pub fn read(path: &Path, options: &Options) -> Result<Trace> {
 pub fn read_source(source: Source, options: &Options) -> Result<Trace> {
     let columns = options.columns();
     let mut reader = Reader {
+        keys: options.key_columns(columns.len() - 1)?,
         rows: Rows::open(source, &columns, !options.no_header)?,
         times: TimeColumn::new(options),
-        keys: columns[1..]
-            .iter()
-            .map(|_| KeyColumn::new(options.key_format))
-            .collect(),
     };
     let mut row = Row::default();
     while reader.rows.read(&mut row)? {

@@ -83,7 +83,11 @@ fn addresses_may_be_spelled_in_any_usual_way() {
         folder.run("query f 1B638445E6 E6:45:84:63:1B:00").answers(),
         "aa"
     );
-    for bad in ["01b638445e6", "00::1b", "00:1g", "0x", "é1"] {
+    let maybe_decimal = ["[10,20,30,40,50,60]", "[10~20~30]", "10,~20", "10.0.0.1"];
+    for bad in ["01b638445e6", "00::1b", "00:1g", "0x", "é1"]
+        .iter()
+        .chain(&maybe_decimal)
+    {
         folder
             .run(&format!("query f {bad}"))
             .is_bad_data(&["no hex key"]);
@@ -173,4 +177,37 @@ fn a_refusal_writes_nothing() {
             .is_bad_usage(&["256 MiB"]);
     }
     assert!(!folder.path("f").exists());
+}
+
+#[test]
+fn a_budget_gives_the_shape_that_the_macro_does() {
+    let mut filter = <sievelet::BlockedBloom![bytes: 512, keys: 400]>::new();
+    filter.extend(0..100_u32);
+    let folder = Folder::new();
+    folder.write("keys", numbered("", 0..100));
+    let line = "build keys -o f --key-type u32 --bytes 512 --keys 400";
+    folder
+        .run(&format!("{line} --filter BlockedBloom"))
+        .success();
+    assert_eq!(
+        folder.read("f"),
+        snapshot(Save::new(&filter).key_type(KeyType::U32))
+    );
+    for other in ["--rate 1%", "--filter guava"] {
+        folder
+            .run(&format!("{line} {other}"))
+            .is_bad_usage(&["--bytes"]);
+    }
+}
+
+#[test]
+fn keys_that_a_spreadsheet_has_spoilt_get_a_note() {
+    let list = "id,owner\nA7,1\nn/a,2\nNULL,3\n1.23457E+11,4\n";
+    Folder::new()
+        .run_with_input("build - -o f --column id", list)
+        .says(&[
+            "2 keys kept despite looking like a missing value (first on line 3)",
+            "will be absent (line 5)",
+        ])
+        .success();
 }

@@ -22,6 +22,33 @@ fn results_go_to_standard_output_and_notes_to_standard_error() {
     );
 }
 
+#[test]
+fn a_report_in_json_has_standard_error_to_itself_when_it_moves_there() {
+    let folder = Folder::new();
+    let line = "replay tshark.tsv --last 64 --key zbee_nwk.src,zbee_nwk.seqno --json";
+    let moved = folder.run(&format!("{line} --verdicts -"));
+    assert_eq!(moved.stderr, folder.run(line).success());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_output_replaces_neither_a_log_on_standard_error_nor_a_broken_link() {
+    let folder = Folder::new();
+    folder.write("log", "earlier\n");
+    let log = fs::File::options().append(true).open(folder.path("log"));
+    let mut command = folder.command(&format!("{REPLAY} --verdicts /dev/stderr"));
+    Outcome::of(command.stderr(log.unwrap())).success();
+    assert_eq!(
+        folder.text("log"),
+        format!("earlier\n{}", sample("verdicts.txt"))
+    );
+
+    std::os::unix::fs::symlink("absent", folder.path("link")).unwrap();
+    folder
+        .run(&format!("{REPLAY} --verdicts link"))
+        .is_bad_data(&["link to nothing"]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_terminal_gets_a_progress_bar() {

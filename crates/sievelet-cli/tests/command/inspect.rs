@@ -25,19 +25,19 @@ fn a_snapshot_is_described() {
             .success();
         let report = folder.json("inspect f");
         assert_eq!(
-            (report["filter"].as_str(), report["key_type"].as_str()),
+            (report["kind"].as_str(), report["key_type"].as_str()),
             (Some(name), Some("str"))
         );
         assert_eq!(
             (report["capacity"].as_u64(), report["seed"].as_u64()),
             (Some(1_000), Some(5))
         );
-        assert_eq!(report["bytes"], folder.read("f").len());
+        assert_eq!(report["snapshot_bytes"], folder.read("f").len());
         assert!(
             report["keys"].as_u64().unwrap().abs_diff(500) < 30,
             "{report}"
         );
-        assert!(report["rate_now"].as_f64() < report["rate_at_capacity"].as_f64());
+        assert!(report["rate_now"].as_f64() < report["rate"].as_f64());
         assert!(
             folder
                 .run_with_input("inspect -", folder.read("f"))
@@ -52,6 +52,16 @@ fn a_snapshot_is_described() {
             .success()
             .contains("Guava: 4800 bits, 7 probes")
     );
+}
+
+/// An EEPROM in which a store has saved once.
+pub fn dump() -> Vec<u8> {
+    let mut dump = vec![0xFF; 256];
+    let mut store = Store::new(Eeprom::<_, 32>::new(Memory(&mut dump)), 0..256).unwrap();
+    store
+        .save(&<sievelet::Bloom![keys: 9, rate: 0.1]>::new())
+        .unwrap();
+    dump
 }
 
 struct Memory<'a>(&'a mut [u8]);

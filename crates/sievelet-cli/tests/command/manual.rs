@@ -1,8 +1,11 @@
-//! The shell blocks of docs/command.md, run in order in one folder.
+//! The shell blocks of docs/command.md, run in order in one folder, and the fields in docs/json.md.
 #![cfg(unix)]
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
+
+use serde_json::Value;
 
 use crate::support::{BINARY, Folder, Outcome, outside, skipped};
 
@@ -111,4 +114,49 @@ fn the_tshark_lines_turn_captures_into_traces() {
             assert!(outcome.success().contains(line), "{outcome:#?}");
         }
     }
+}
+
+/// Every field of `value`, and of the objects inside it.
+fn collect_fields(value: &Value, fields: &mut BTreeSet<String>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| collect_fields(item, fields)),
+        Value::Object(members) => {
+            fields.extend(members.keys().cloned());
+            members
+                .values()
+                .for_each(|member| collect_fields(member, fields));
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn the_fields_in_the_manual_are_those_of_the_reports() {
+    let Some(page) = outside("../../docs/json.md") else {
+        return;
+    };
+    let page = std::fs::read_to_string(page).unwrap();
+    let first_cells = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| ")?.split('|').next());
+    let named = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2));
+    let documented: BTreeSet<_> = named
+        .flat_map(|path| path.split('.'))
+        .map(str::to_owned)
+        .collect();
+
+    let (folder, mut printed) = (Folder::new(), BTreeSet::new());
+    folder.write("dump", crate::inspect::dump());
+    for line in [
+        "plan --last 100 --bytes 400",
+        "plan --trace clean.csv --plot p.svg",
+        "replay clean.csv --last 8",
+        "build clean.csv -o f",
+        "merge f f -o g",
+        "query f a",
+        "inspect dump",
+    ] {
+        collect_fields(&folder.json(line), &mut printed);
+    }
+    assert_eq!(printed, documented);
 }

@@ -77,3 +77,17 @@ fn an_overfull_union_says_so() {
         true
     );
 }
+
+#[test]
+fn a_guava_union_does_not_claim_to_have_room() {
+    let folder = with_key_lists();
+    folder.run("build a -o a.f --filter guava").success();
+    let report = folder.json("merge a.f a.f -o u");
+    assert!(report["overfull"].is_null(), "{report}");
+    assert!(
+        report["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("check the rate")
+    );
+}

@@ -28,7 +28,7 @@ fn names(report: &Value) -> Vec<&str> {
         .as_array()
         .unwrap()
         .iter()
-        .map(|offer| offer["filter"].as_str().unwrap())
+        .map(|offer| offer["kind"].as_str().unwrap())
         .collect()
 }
 
@@ -52,7 +52,7 @@ fn every_filter_that_fits_is_offered() {
 
     let tight = folder.json("plan --keys 1000 --rate 0.01 --bytes 2KiB");
     assert_eq!(names(&tight), ["Bloom", "BlockedBloom", "Cuckoo"]);
-    assert_eq!(tight["unfit"][0]["filter"], "CountingBloom");
+    assert_eq!(tight["unfit"][0]["kind"], "CountingBloom");
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_budget_is_kept_and_used() {
         let report = Folder::new().json(&format!("plan --bytes 2000 {need}"));
         for offer in report["filters"].as_array().unwrap() {
             assert!(
-                (1_700..=2_000).contains(&offer["bytes"].as_u64().unwrap()),
+                (1_700..=2_000).contains(&offer["ram_bytes"].as_u64().unwrap()),
                 "{offer}"
             );
         }
@@ -234,8 +234,8 @@ fn the_plot_is_well_formed_and_the_files_name_stays_text() {
     assert_eq!(marks, 4 * sweep.len());
     let largest = sweep.last().unwrap();
     assert_eq!(
-        largest["filter"],
-        json!({"missed": 0, "wrongly_dropped": 0})
+        (&largest["missed_in_horizon"], &largest["wrongly_dropped"]),
+        (&json!(0), &json!(0))
     );
     assert!(largest["ring"]["wrongly_dropped"].as_u64() > Some(0));
 }
@@ -277,4 +277,41 @@ fn real_traces_get_the_advice_that_they_need() {
         run("plan --json --trace", "meshcore_paris.csv")["horizon_needed"],
         false
     );
+}
+
+#[test]
+fn a_stray_cell_in_the_counter_does_not_pass_in_silence() {
+    let row = |(time, _, n)| format!("{time},node,{n}\n");
+    let rows: String = echoed((0..1_000).map(|n| n % 256)).map(row).collect();
+    let folder = Folder::new();
+    folder.write("t.csv", format!("{HEADER}{rows}100000,node,?\n"));
+    let blind = folder.run("plan --trace t.csv --json");
+    let warnings = blind.says(&["a few cells (first on line 2002)"]).json()["warnings"].to_string();
+    assert!(warnings.contains("not followed as a counter"), "{warnings}");
+    assert!(warnings.contains("shorter than the horizon"), "{warnings}");
+
+    let mended = folder.json("plan --trace t.csv --key-format text,decimal --skip-bad-rows");
+    assert_eq!(
+        (&mended["counters"]["wraps"], &mended["warnings"]),
+        (&json!(3), &json!([]))
+    );
+    folder
+        .run("plan --trace t.csv --key-format text,text,hex")
+        .is_bad_usage(&["2 columns"]);
+}
+
+#[test]
+fn a_budget_that_is_too_small_is_told_the_least_that_would_do() {
+    let folder = Folder::new();
+    let least = size_of::<sievelet::Dedup![last: 100, rate: 0.9]>();
+    folder
+        .run(&format!("plan --last 100 --bytes {}", least - 1))
+        .is_bad_usage(&[&format!("Dedup: it needs {least} bytes")]);
+    assert_eq!(
+        names(&folder.json(&format!("plan --last 100 --bytes {least}"))),
+        ["Dedup"]
+    );
+    folder
+        .run("plan --keys 1000 --bytes 8")
+        .is_bad_usage(&["Bloom, BlockedBloom, CountingBloom"]);
 }

@@ -60,8 +60,8 @@ fn printed_rust_compiles_and_agrees_with_the_types() {
             let rust = offer["rust"].as_str().unwrap();
             assert!(text.success().contains(rust));
             let (bytes, keys, rate) = (
-                &offer["bytes"],
-                &offer["keys"],
+                &offer["ram_bytes"],
+                &offer["capacity"],
                 offer["rate"].as_f64().unwrap(),
             );
             let check = format!(

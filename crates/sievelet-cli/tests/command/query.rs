@@ -144,3 +144,9 @@ fn a_program_can_ask_one_key_at_a_time() {
     drop(keys);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_lone_dash_is_standard_input() {
+    let folder = with_filter("a\n", "");
+    assert_eq!(folder.run_with_input("query f -", "a\nb\n").answers(), "ma");
+}

@@ -1,6 +1,6 @@
 //! Units, decimal marks, dates and zones.
 
-use crate::support::{Folder, Outcome};
+use crate::support::{Folder, Outcome, replay};
 
 /// Replays a table of times, in which `heading` ends with the delimiter.
 fn times(heading: &str, cells: &[&str], flags: &str) -> Outcome {
@@ -135,4 +135,12 @@ fn times_of_day_run_on_past_midnight() {
         1_250
     );
     assert_eq!(span_ms("when,", &["00:00:01", "23:59:59"], ""), 2_000);
+}
+
+#[test]
+fn a_clock_that_starts_again_is_pointed_out() {
+    let rows: String = (0..400).map(|n| format!("{},1,{n}\n", n % 200)).collect();
+    replay(format!("time_ms,source,sequence\n{rows}"), "")
+        .says(&["199 rows out of order", "at record 201", "split the file"])
+        .success();
 }

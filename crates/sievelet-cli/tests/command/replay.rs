@@ -58,7 +58,7 @@ fn the_report_counts_the_filters_errors_and_the_rings() {
         assert_eq!(report[name], count, "{name}");
     }
     let bytes = size_of::<TimedDedup![last: 64, rate: 1e-5, within: 5_000]>();
-    assert_eq!(report["filter"]["bytes"], bytes);
+    assert_eq!(report["filter"]["ram_bytes"], bytes);
     assert_eq!(report["ring"]["slots"], bytes / 8);
     assert!(report["ring"]["wrongly_dropped"].as_u64() > Some(0));
 
@@ -112,4 +112,27 @@ fn real_traces_pass_the_outside_checker() {
             assert!(ours.as_u64().unwrap().abs_diff(new) <= new / 50, "{report}");
         }
     }
+}
+
+#[test]
+fn copies_that_a_small_window_lets_through_are_counted() {
+    // The copies come after one, two and three new keys, and the last after the horizon too.
+    let trace = format!("{HEADER}0,1,1\n1,1,2\n2,1,1\n3,1,3\n4,1,4\n5,1,2\n6,1,3\n900,1,4\n");
+    let folder = Folder::new();
+    folder.write("t.csv", trace);
+    for (last, missed) in [(1, 3), (2, 2), (3, 0)] {
+        let report = folder.json(&format!("replay t.csv --last {last} --within 100ms"));
+        assert_eq!(
+            (&report["missed"], &report["missed_in_horizon"]),
+            (&0.into(), &missed.into())
+        );
+    }
+    let small = folder.run("replay t.csv --last 1 --within 100ms");
+    assert!(small.success().contains("0 inside the window, and 3 that"));
+    let untimed = folder.run("replay t.csv --last 9");
+    assert!(
+        untimed
+            .success()
+            .contains("duplicates came up to 896 ms late")
+    );
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use sievelet_cli::input::is_standard_stream;
-use sievelet_cli::numbers::{parse_count, parse_rate, parse_seed};
+use sievelet_cli::input::spreadsheet::{is_placeholder, is_rounded};
+use sievelet_cli::numbers::{parse_bytes, parse_count, parse_rate, parse_seed};
 use sievelet_cli::words::{counted, figure};
 use sievelet_cli::{Error, Result};
 use sievelet_snapshot::KeyType as Tag;
@@ -20,16 +21,20 @@ use crate::sets::{DEFAULT_RATE, SetKind, Sizing};
 #[derive(clap::Args)]
 pub struct Args {
     /// A file with one key on each line, or a table with --column; - is standard input
-    keys: PathBuf,
+    #[arg(value_name = "KEYS")]
+    file: PathBuf,
     /// Where to write the snapshot
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The kind of filter
-    #[arg(long, default_value = "bloom")]
+    #[arg(long, default_value = "bloom", ignore_case = true)]
     filter: Choice,
     /// The false-positive rate
     #[arg(long, value_name = "R", value_parser = parse_rate, default_value_t = DEFAULT_RATE)]
     rate: f64,
+    /// Size by a budget of RAM instead, as the macros' `bytes` does
+    #[arg(long, value_name = "B", value_parser = parse_bytes, conflicts_with = "rate")]
+    bytes: Option<u32>,
     /// The type that the keys have on the device
     #[arg(long, value_name = "TYPE", default_value = "str")]
     key_type: KeyType,
@@ -40,7 +45,7 @@ pub struct Args {
     #[arg(long, requires = "column")]
     no_header: bool,
     /// Size for this many keys, to leave room or to merge later [default: as many as there are]
-    #[arg(long, value_name = "N", value_parser = parse_count)]
+    #[arg(long, visible_alias = "keys", value_name = "N", value_parser = parse_count)]
     capacity: Option<u32>,
     /// The seed of the hash [default: 0]
     #[arg(long, value_name = "S", value_parser = parse_seed)]
@@ -50,7 +55,9 @@ pub struct Args {
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Choice {
     Bloom,
+    #[value(alias = "BlockedBloom")]
     Blocked,
+    #[value(alias = "CountingBloom")]
     Counting,
     Cuckoo,
     Guava,
@@ -73,11 +80,16 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
     if args.filter == Choice::Guava && args.seed.is_some() {
         return Err(Error::usage("Guava's format has no seed: leave out --seed"));
     }
-    let destination = console.destination(&args.output, &[&args.keys])?;
+    if args.filter == Choice::Guava && args.bytes.is_some() {
+        return Err(Error::usage(
+            "Guava sizes a filter by its rate: leave out --bytes",
+        ));
+    }
+    let destination = console.destination(&args.output, &[&args.file])?;
     // What can be refused without the keys is refused before they are read.
     let sized_in_advance = empty_filter(&args, args.capacity.unwrap_or(1))?;
     let (keys, notes) = read_keys(&args)?;
-    console::notes(&notes);
+    console.notes(&notes);
 
     let count =
         u32::try_from(keys.len()).map_err(|_| Error::Data("there are too many keys".into()))?;
@@ -106,10 +118,10 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
     let bytes = filter.to_bytes(tag)?;
     destination.write(|out| out.write_all(&bytes))?;
 
-    let description = Description::of(&args.output, &filter, tag, bytes.len()).with_count(count);
+    let description =
+        Description::of(&args.output, &filter, tag, bytes.len(), notes).with_count(count);
     console.report(&Report {
         description,
-        notes,
         rust: opening_code(&args, common_width(&keys)),
     })
 }
@@ -118,15 +130,14 @@ fn empty_filter(args: &Args, capacity: u32) -> Result<AnyFilter> {
     let Some((kind, _)) = args.filter.own_kind() else {
         return AnyFilter::empty_guava(capacity, args.rate);
     };
-    let (layout, _) = kind
-        .size(capacity, Sizing::Rate(args.rate))
-        .map_err(Error::usage)?;
+    let sizing = args.bytes.map_or(Sizing::Rate(args.rate), Sizing::Bytes);
+    let (layout, _) = kind.size(capacity, sizing).map_err(Error::usage)?;
     AnyFilter::empty(layout, args.seed.unwrap_or(0))
 }
 
 /// The distinct keys, and the notes about them.
 fn read_keys(args: &Args) -> Result<(Vec<Vec<u8>>, Vec<String>)> {
-    let source = console::open_with_progress(&args.keys)?;
+    let source = console::open_with_progress(&args.file)?;
     let mut list = KeyList::open(source, args.column.as_deref(), !args.no_header)?;
     let mut keys: Vec<Vec<u8>> = Vec::new();
     while list.advance()? {
@@ -145,6 +156,12 @@ fn read_keys(args: &Args) -> Result<(Vec<Vec<u8>>, Vec<String>)> {
             })?;
         let oddity = match args.key_type {
             KeyType::Str if text.trim() != text => Some("kept with spaces at an end"),
+            KeyType::Str if is_rounded(text) => Some(
+                "that a spreadsheet seems to have rounded, so that the real key will be absent",
+            ),
+            KeyType::Str if is_placeholder(text) => {
+                Some("kept despite looking like a missing value")
+            }
             KeyType::Str if args.column.is_none() && text.contains([',', ';', '\t']) => {
                 Some("kept whole despite a delimiter; --column would take one field")
             }
@@ -221,7 +238,6 @@ fn open_keys() -> Result<impl Fn(&{key}) -> bool, sievelet_snapshot::{error}> {{
 struct Report {
     #[serde(flatten)]
     description: Description,
-    notes: Vec<String>,
     rust: String,
 }
 

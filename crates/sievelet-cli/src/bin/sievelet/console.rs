@@ -33,6 +33,15 @@ impl Console {
         Ok(destination)
     }
 
+    /// A report in JSON repeats its notes, and where it shares their stream they would spoil it.
+    pub fn notes(self, notes: &[String]) {
+        if !(self.json && self.displaced) {
+            notes
+                .iter()
+                .for_each(|note| tell(format_args!("note: {note}")));
+        }
+    }
+
     pub fn report(self, report: &(impl Serialize + Display)) -> Result<()> {
         let text = match self.json {
             true => serde_json::to_string_pretty(report).map_err(Error::usage)? + "\n",
@@ -60,12 +69,6 @@ pub fn output_error(error: io::Error) -> Error {
 /// Writes a line to standard error. Unlike `eprintln!`, it survives a closed pipe.
 pub fn tell(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
-}
-
-pub fn notes(notes: &[String]) {
-    notes
-        .iter()
-        .for_each(|note| tell(format_args!("note: {note}")));
 }
 
 /// Opens an input whose reading moves a bar, if standard error is a terminal.

@@ -21,6 +21,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: Console) -> Result<()> {
     let stored = Stored::load(&args.file)?;
+    console.notes(&stored.notes);
     let found_in_dump = stored.place.map(|place| Place {
         offset: place.address,
         sequence: place.sequence,
@@ -29,31 +30,39 @@ pub fn run(args: Args, console: Console) -> Result<()> {
     console.report(&Description {
         compressed: stored.is_compressed,
         found_in_dump,
-        ..Description::of(&args.file, &stored.filter, stored.tag, stored.byte_len)
+        ..Description::of(
+            &args.file,
+            &stored.filter,
+            stored.tag,
+            stored.byte_len,
+            stored.notes,
+        )
     })
 }
 
 #[derive(Default, Serialize)]
 pub struct Description {
     file: String,
-    bytes: u64,
+    snapshot_bytes: u64,
     compressed: bool,
     found_in_dump: Option<Place>,
-    filter: String,
+    kind: String,
     shape: String,
     seed: Option<u32>,
     key_type: String,
     ram_bytes: Option<u64>,
     capacity: Option<u64>,
-    rate_at_capacity: Option<f64>,
+    rate: Option<f64>,
     /// How many keys it holds. A Bloom type with every bit set cannot tell.
     keys: Option<u64>,
     keys_are_estimated: bool,
     rate_now: Option<f64>,
-    pub overfull: bool,
+    /// A window cannot be, and Guava's format does not store its capacity.
+    pub overfull: Option<bool>,
     horizon_ticks: Option<u32>,
     pushed_out: Option<u32>,
     refused: Option<u32>,
+    pub notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -64,17 +73,24 @@ struct Place {
 }
 
 impl Description {
-    pub fn of(file: &Path, filter: &AnyFilter, tag: Tag, byte_len: usize) -> Self {
+    pub fn of(
+        file: &Path,
+        filter: &AnyFilter,
+        tag: Tag,
+        byte_len: usize,
+        notes: Vec<String>,
+    ) -> Self {
         let design = filter.design();
         Self {
             file: file.to_string_lossy().into_owned(),
-            bytes: byte_len as u64,
-            filter: filter.name(),
+            notes,
+            snapshot_bytes: byte_len as u64,
+            kind: filter.name(),
             shape: filter.shape(),
             seed: filter.seed(),
             key_type: KeyType::name_of(tag),
             capacity: design.map(|(keys, ..)| keys as u64),
-            rate_at_capacity: design.map(|(_, rate, _)| rate),
+            rate: design.map(|(_, rate, _)| rate),
             ram_bytes: design.map(|(.., bytes)| bytes as u64),
             ..Self::content(filter)
         }
@@ -85,7 +101,7 @@ impl Description {
         Self {
             keys: Some(keys.into()),
             keys_are_estimated: false,
-            overfull: false,
+            overfull: Some(false),
             ..self
         }
     }
@@ -95,7 +111,7 @@ impl Description {
             keys: Some(keys as u64),
             ..Self::default()
         };
-        let estimated = |keys: u64, rate: f64, overfull: bool| Self {
+        let estimated = |keys: u64, rate: f64, overfull: Option<bool>| Self {
             keys: (rate < 1.0).then_some(keys),
             keys_are_estimated: true,
             rate_now: Some(rate),
@@ -106,17 +122,17 @@ impl Description {
             AnyFilter::Bloom(set) => estimated(
                 set.estimated_len() as u64,
                 set.expected_rate(),
-                set.is_overfull(),
+                Some(set.is_overfull()),
             ),
             AnyFilter::BlockedBloom(set) => estimated(
                 set.estimated_len() as u64,
                 set.expected_rate(),
-                set.is_overfull(),
+                Some(set.is_overfull()),
             ),
             AnyFilter::CountingBloom(set) => estimated(
                 set.estimated_len() as u64,
                 set.expected_rate(),
-                set.is_overfull(),
+                Some(set.is_overfull()),
             ),
             AnyFilter::Guava(set) => {
                 let (bits, probes) = (set.shape().bits() as f64, f64::from(set.shape().probes()));
@@ -124,12 +140,12 @@ impl Description {
                 estimated(
                     (-(-fill).ln_1p() * bits / probes).round() as u64,
                     fill.powf(probes),
-                    false,
+                    None,
                 )
             }
             AnyFilter::Cuckoo(set) => Self {
                 rate_now: Some(set.expected_rate()),
-                overfull: set.is_overfull(),
+                overfull: Some(set.is_overfull()),
                 ..counted(set.len())
             },
             AnyFilter::Dedup(window) => Self {
@@ -160,7 +176,11 @@ impl Display for Description {
         } else {
             ""
         };
-        let overfull = if self.overfull { ": overfull" } else { "" };
+        let overfull = if self.overfull == Some(true) {
+            ": overfull"
+        } else {
+            ""
+        };
         let keys = self.keys.map_or("too many to estimate".into(), |keys| {
             format!("{about}{}", figure(keys))
         });
@@ -169,9 +189,9 @@ impl Display for Description {
             ("Flash dump", self.found_in_dump.as_ref().map(place)),
             (
                 "Snapshot",
-                Some(format!("{} bytes{packing}", figure(self.bytes))),
+                Some(format!("{} bytes{packing}", figure(self.snapshot_bytes))),
             ),
-            ("Filter", Some(format!("{}: {}", self.filter, self.shape))),
+            ("Filter", Some(format!("{}: {}", self.kind, self.shape))),
             (
                 "RAM, if restored",
                 self.ram_bytes
@@ -181,7 +201,7 @@ impl Display for Description {
             ("Key type", Some(self.key_type.clone())),
             ("Keys", Some(format!("{keys}{overfull}"))),
             ("Capacity", self.capacity.map(figure)),
-            ("Rate at capacity", self.rate_at_capacity.map(rate_in_words)),
+            ("Rate at capacity", self.rate.map(rate_in_words)),
             ("Rate now", self.rate_now.map(rate_in_words)),
             (
                 "Horizon",

@@ -55,6 +55,10 @@ impl KeyType {
                 integer(text.trim(), size_of::<u64>(), is_for_java),
                 "a 64-bit number in decimal or after 0x",
             ),
+            Self::Hex if may_be_decimal(text) => (
+                None,
+                "0x before each byte, or colons between them, because these may be decimal",
+            ),
             Self::Hex => (
                 hex_bytes(text),
                 "whole bytes in hexadecimal, such as 00:1B:63:84:45:E6",
@@ -85,6 +89,15 @@ fn integer(text: &str, width: usize, may_be_negative: bool) -> Option<Vec<u8>> {
     (start..end)
         .contains(&value)
         .then(|| value.to_le_bytes()[..width].to_vec())
+}
+
+/// Lists of bytes and IPv4 addresses are usually written in decimal.
+fn may_be_decimal(text: &str) -> bool {
+    let text = text.trim();
+    let is_list = text.contains(',') || (text.starts_with('[') && !text.contains([':', '-']));
+    let is_number = |part: &str| part.len() <= 3 && part.parse::<u8>().is_ok();
+    let is_quad = text.split('.').count() == 4 && text.split('.').all(is_number);
+    is_quad || (is_list && !text.contains("0x") && !text.contains("0X"))
 }
 
 fn hex_bytes(text: &str) -> Option<Vec<u8>> {

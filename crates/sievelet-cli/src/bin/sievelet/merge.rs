@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use sievelet_cli::{Error, Result};
 
-use crate::console::{self, Console};
+use crate::console::Console;
 use crate::inspect::Description;
 use crate::key_type::KeyType;
 use crate::stored::Stored;
@@ -31,19 +31,37 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
                 union.name, next.name
             ))
         })?;
+        union.notes.extend(next.notes);
     }
     let bytes = union.filter.to_bytes(union.tag)?;
     destination.write(|out| out.write_all(&bytes))?;
 
-    let description = Description::of(&args.output, &union.filter, union.tag, bytes.len());
-    if description.overfull {
-        console::notes(&["the union is overfull, so its rate is higher than was asked: build the parts with a larger --capacity".into()]);
-    }
-    if KeyType::from_tag(union.tag).is_none() {
-        console::notes(&[
-            "these files do not say what type their keys have, so that was not checked".into(),
-        ]);
-    }
+    let mut description = Description::of(
+        &args.output,
+        &union.filter,
+        union.tag,
+        bytes.len(),
+        union.notes,
+    );
+    let findings = [
+        (
+            description.overfull == Some(true),
+            "the union is overfull, so its rate is higher than was asked: build the parts with a larger --capacity",
+        ),
+        (
+            description.overfull.is_none(),
+            "Guava's files do not say what rate was asked: check the rate that the union has now",
+        ),
+        (
+            KeyType::from_tag(union.tag).is_none(),
+            "these files do not say what type their keys have, so that was not checked",
+        ),
+    ];
+    let found = findings.into_iter().filter(|&(is_found, _)| is_found);
+    description
+        .notes
+        .extend(found.map(|(_, note)| note.to_owned()));
+    console.notes(&description.notes);
     console.report(&description)
 }
 

@@ -9,32 +9,42 @@ use crate::console::field;
 
 #[derive(Clone, Serialize)]
 pub struct Offer {
-    pub filter: &'static str,
+    pub kind: &'static str,
+    /// The type of an exact window's keys.
+    pub exact: Option<&'static str>,
     /// How many keys it holds at that rate.
-    pub keys: u32,
+    pub capacity: u32,
+    pub horizon_ticks: Option<u32>,
     /// The size of the type.
-    pub bytes: u64,
+    pub ram_bytes: u64,
     pub rate: f64,
     pub rust: String,
 }
 
 impl Offer {
-    /// The type that the macro `filter` makes of `parameters`.
-    pub fn new(filter: &'static str, parameters: &str, keys: u32, bytes: usize, rate: f64) -> Self {
-        let rust = format!("type Seen = sievelet::{filter}![{parameters}];");
+    /// The type that the macro `kind` makes of `parameters`.
+    pub fn new(
+        kind: &'static str,
+        parameters: &str,
+        capacity: u32,
+        ram_bytes: usize,
+        rate: f64,
+    ) -> Self {
         Self {
-            filter,
-            keys,
-            bytes: bytes as u64,
+            kind,
+            exact: None,
+            capacity,
+            horizon_ticks: None,
+            ram_bytes: ram_bytes as u64,
             rate,
-            rust,
+            rust: format!("type Seen = sievelet::{kind}![{parameters}];"),
         }
     }
 }
 
 impl Display for Offer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (bytes, rate) = (figure(self.bytes), rate_in_words(self.rate));
+        let (bytes, rate) = (figure(self.ram_bytes), rate_in_words(self.rate));
         field(
             f,
             "RAM",

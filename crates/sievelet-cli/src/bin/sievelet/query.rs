@@ -7,7 +7,7 @@ use sievelet_cli::input::{Source, is_standard_stream};
 use sievelet_cli::words::{printable, quoted};
 use sievelet_cli::{Error, Result};
 
-use crate::console::{self, Console, output_error};
+use crate::console::{Console, output_error};
 use crate::filter::AnyFilter;
 use crate::key_list::KeyList;
 use crate::key_type::KeyType;
@@ -17,7 +17,7 @@ use crate::stored::Stored;
 pub struct Args {
     /// A snapshot, a Guava file or a raw dump of flash
     snapshot: PathBuf,
-    /// The keys [default: one on each line of standard input]
+    /// The keys; with none, or only -, one on each line of standard input
     #[arg(value_name = "KEY", allow_negative_numbers = true)]
     keys: Vec<String>,
     /// The type of the keys, for a file that does not say
@@ -25,13 +25,17 @@ pub struct Args {
     key_type: Option<KeyType>,
 }
 
-pub fn run(args: Args, console: Console) -> Result<()> {
+pub fn run(mut args: Args, console: Console) -> Result<()> {
+    if args.keys == ["-"] {
+        args.keys.clear();
+    }
     if is_standard_stream(&args.snapshot) && args.keys.is_empty() {
         return Err(Error::usage(
             "the snapshot takes standard input, so give the keys as arguments",
         ));
     }
     let stored = Stored::load(&args.snapshot)?;
+    console.notes(&stored.notes);
     let mut asker = Asker {
         key_type: key_type(&stored, args.key_type)?,
         filter: stored.filter,
@@ -45,7 +49,7 @@ pub fn run(args: Args, console: Console) -> Result<()> {
         count: 0,
     };
     let outcome = if args.keys.is_empty() {
-        answer_standard_input(&mut asker, &mut answers)
+        answer_standard_input(&mut asker, &mut answers).map(|notes| console.notes(&notes))
     } else {
         args.keys
             .iter()
@@ -71,7 +75,8 @@ fn key_type(stored: &Stored, given: Option<KeyType>) -> Result<KeyType> {
     }
 }
 
-fn answer_standard_input(asker: &mut Asker, answers: &mut Answers) -> Result<()> {
+/// Returns the notes about the input.
+fn answer_standard_input(asker: &mut Asker, answers: &mut Answers) -> Result<Vec<String>> {
     let mut keys = KeyList::open(Source::open(Path::new("-"))?, None, false)?;
     while keys.advance()? {
         let maybe = asker
@@ -82,8 +87,7 @@ fn answer_standard_input(asker: &mut Asker, answers: &mut Answers) -> Result<()>
             answers.out.flush().map_err(output_error)?;
         }
     }
-    console::notes(&keys.lines().remarks.notes());
-    Ok(())
+    Ok(keys.lines().remarks.notes())
 }
 
 struct Asker {

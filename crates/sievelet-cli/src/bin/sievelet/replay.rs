@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use sievelet_cli::audit::{self, Window};
-use sievelet_cli::duration::parse_horizon;
+use sievelet_cli::duration::{describe, parse_horizon};
 use sievelet_cli::numbers::{parse_count, parse_rate, parse_seed};
 use sievelet_cli::words::{counted, figure};
 use sievelet_cli::{Error, Result, ring};
@@ -13,6 +13,7 @@ use sievelet_cli::{Error, Result, ring};
 use crate::console::{Console, field};
 use crate::offer::Offer;
 use crate::trace_args::{FORMATS_HELP, Reading, TraceArgs};
+use crate::traffic::ample_window;
 use crate::window::{Accuracy, DEFAULT_RATE, WindowFilter};
 
 #[derive(clap::Args)]
@@ -46,7 +47,7 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
         .verdicts
         .map(|path| console.destination(&path, &[&args.file]))
         .transpose()?;
-    let (trace, reading) = args.reading.read(&args.file)?;
+    let (trace, reading) = args.reading.read(&args.file, console)?;
 
     let run = filter.run(&trace.records, args.seed)?;
     let window = Window {
@@ -54,7 +55,18 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
         within_ms: args.within,
     };
     let tally = audit::check(&trace.records, window, &run.is_new);
-    let ring = ring::compare(&trace.records, window, filter.offer.bytes as usize);
+    let ring = ring::compare(&trace.records, window, filter.offer.ram_bytes as usize);
+    let missed_in_horizon = run.pushed_out.map(|pushed_out| match pushed_out {
+        0 => tally.missed,
+        _ => {
+            audit::check(
+                &trace.records,
+                ample_window(&trace.records, window),
+                &run.is_new,
+            )
+            .missed
+        }
+    });
     if let Some(verdicts) = verdicts {
         verdicts.write_verdicts(&run.is_new)?;
     }
@@ -64,7 +76,9 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
         seed: args.seed,
         new: tally.new,
         duplicates: tally.duplicates,
+        latest_duplicate_ms: tally.latest_duplicate_ms,
         missed: tally.missed,
+        missed_in_horizon,
         wrongly_dropped: tally.wrongly_dropped,
         wrongly_dropped_keys: tally.wrongly_dropped_keys,
         pushed_out: run.pushed_out,
@@ -85,7 +99,9 @@ struct Report {
     seed: u32,
     new: u64,
     duplicates: u64,
+    latest_duplicate_ms: u64,
     missed: u64,
+    missed_in_horizon: Option<u64>,
     wrongly_dropped: u64,
     wrongly_dropped_keys: u64,
     pushed_out: Option<u32>,
@@ -107,7 +123,17 @@ impl Display for Report {
         writeln!(f)?;
         field(f, "New", figure(self.new))?;
         field(f, "Duplicates", figure(self.duplicates))?;
-        field(f, "Missed", figure(self.missed))?;
+        let missed = figure(self.missed);
+        match self.missed_in_horizon {
+            Some(in_horizon) if in_horizon > self.missed => {
+                let beyond = figure(in_horizon - self.missed);
+                let both = format!(
+                    "{missed} inside the window, and {beyond} that came within the horizon but after their keys had left it"
+                );
+                field(f, "Missed", both)?;
+            }
+            _ => field(f, "Missed", missed)?,
+        }
         let dropped = figure(self.wrongly_dropped);
         match self.wrongly_dropped_keys {
             0 => field(f, "Wrongly dropped", dropped)?,
@@ -124,6 +150,13 @@ impl Display for Report {
                 "Pushed out",
                 format_args!("{} {advice}", counted(keys, "key")),
             )?;
+        }
+        if self.filter.horizon_ticks.is_none() && self.duplicates > 0 {
+            let latest = describe(self.latest_duplicate_ms);
+            let caveat = format!(
+                "duplicates came up to {latest} late. Any that reuse a key are lost packets: `plan --trace` counts them"
+            );
+            field(f, "No horizon", caveat)?;
         }
         if self.refused > 0 {
             field(

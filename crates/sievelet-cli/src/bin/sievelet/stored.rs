@@ -8,7 +8,6 @@ use sievelet_cli::words::counted;
 use sievelet_cli::{Error, Result};
 use sievelet_snapshot::{KeyType as Tag, Snapshot, guava, store};
 
-use crate::console;
 use crate::filter::AnyFilter;
 use crate::limit::LARGEST_FILTER_BYTES;
 
@@ -25,6 +24,7 @@ pub struct Stored {
     pub byte_len: usize,
     /// Where it was found, if the file is a dump.
     pub place: Option<store::Stored>,
+    pub notes: Vec<String>,
 }
 
 impl Stored {
@@ -57,6 +57,7 @@ impl Stored {
                 is_compressed: false,
                 byte_len,
                 place: None,
+                notes: Vec::new(),
             });
         }
         let alone = Snapshot::parse(&bytes);
@@ -75,13 +76,14 @@ impl Stored {
             (None, Err(error)) => return Err(error.to_string()),
         };
         let header = snapshot.header();
+        let mut notes = Vec::new();
         if place.is_some_and(|place| place.fell_back) {
-            console::notes(&[format!(
+            notes.push(format!(
                 "{name}: the latest save is damaged, so this is an earlier one"
-            )]);
+            ));
         } else if place.is_none() && header.byte_len() < byte_len {
             let rest = counted((byte_len - header.byte_len()) as u64, "byte");
-            console::notes(&[format!("{name}: ignored {rest} after the snapshot")]);
+            notes.push(format!("{name}: ignored {rest} after the snapshot"));
         }
         Ok(Self {
             name: name.into(),
@@ -90,6 +92,7 @@ impl Stored {
             is_compressed: header.is_compressed(),
             byte_len: header.byte_len(),
             place,
+            notes,
         })
     }
 }

@@ -10,21 +10,21 @@ use sievelet_cli::trace::{self, DateOrder, DecimalMark, KeyFormat, Options, Trac
 use sievelet_cli::words::{counted, printable};
 use sievelet_cli::{Error, Result};
 
-use crate::console::{self, field};
+use crate::console::{self, Console, field};
 
 /// The end of the help of each command that reads a trace.
 pub const FORMATS_HELP: &str = "\
 A trace is CSV, TSV or JSON Lines, gzipped or not; - is standard input.
 A pcap file goes through tshark. For Zigbee:
 
-  tshark -r capture.pcap -Y zbee_nwk -T fields -E header=y -e frame.time_epoch \\
-      -e zbee_nwk.src -e zbee_nwk.seqno > trace.tsv
+  tshark -r capture.pcap -Y zbee_nwk -T fields -E header=y -E occurrence=f \\
+      -e frame.time_epoch -e zbee_nwk.src -e zbee_nwk.seqno > trace.tsv
   sievelet plan --trace trace.tsv --key zbee_nwk.src,zbee_nwk.seqno";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading the trace")]
 pub struct TraceArgs {
-    /// The column of arrival times, or its dotted path in JSON [default: time_ms]
+    /// The column of arrival times, or its dotted path in JSON [default: time_ms, or another usual name]
     #[arg(long, value_name = "COLUMN")]
     time: Option<String>,
     /// The columns that identify a packet, its counter last [default: source,sequence]
@@ -42,9 +42,9 @@ pub struct TraceArgs {
     /// The offset of dates that have none, such as +01:00
     #[arg(long, value_name = "OFFSET", allow_hyphen_values = true, value_parser = parse_offset)]
     utc_offset: Option<i32>,
-    /// How keys are compared [default: decided for each column as a whole]
-    #[arg(long, value_name = "FORMAT", value_parser = one_of([("decimal", KeyFormat::Decimal), ("hex", KeyFormat::Hex), ("text", KeyFormat::Text)]))]
-    key_format: Option<KeyFormat>,
+    /// How keys are compared: one format, or one for each --key column [default: decided for each column as a whole]
+    #[arg(long, value_name = "FORMAT,...", value_delimiter = ',', value_parser = one_of([("decimal", KeyFormat::Decimal), ("hex", KeyFormat::Hex), ("text", KeyFormat::Text)]))]
+    key_format: Vec<KeyFormat>,
     /// The table has no header: its columns are 1, 2, 3...
     #[arg(long)]
     no_header: bool,
@@ -70,7 +70,7 @@ fn parse_offset(text: &str) -> Result<i32> {
 
 impl TraceArgs {
     /// Reads the trace, and shows its notes.
-    pub fn read(self, path: &Path) -> Result<(Trace, Reading)> {
+    pub fn read(self, path: &Path, console: Console) -> Result<(Trace, Reading)> {
         let options = Options {
             time: self.time,
             key: self.key,
@@ -78,16 +78,16 @@ impl TraceArgs {
             date_order: self.date_order,
             decimal_mark: self.decimal,
             utc_offset: self.utc_offset,
-            key_format: self.key_format,
+            key_formats: self.key_format,
             no_header: self.no_header,
             skip_bad_rows: self.skip_bad_rows,
         };
         let trace = trace::read_source(console::open_with_progress(path)?, &options)?;
-        console::notes(&trace.notes);
+        console.notes(&trace.notes);
         let reading = Reading {
             file: path.to_string_lossy().into_owned(),
             records: trace.records.len() as u64,
-            duration_ms: trace.records.last().map_or(0, |last| last.time_ms),
+            duration_ms: trace.duration_ms(),
             assumed: trace.assumptions.clone(),
             notes: trace.notes.clone(),
         };

@@ -19,6 +19,17 @@ pub enum Accuracy {
     ExactU64,
 }
 
+impl Accuracy {
+    /// The type of its keys, if it is exact.
+    pub fn exact(self) -> Option<&'static str> {
+        match self {
+            Self::Rate(_) => None,
+            Self::ExactU32 => Some("u32"),
+            Self::ExactU64 => Some("u64"),
+        }
+    }
+}
+
 /// A `Dedup` or a `TimedDedup` that the library can deliver.
 pub struct WindowFilter {
     shape: Shape,
@@ -40,7 +51,7 @@ pub struct Run {
 
 impl WindowFilter {
     pub fn new(last: u32, within: Option<u32>, accuracy: Accuracy) -> Result<Self, ShapeError> {
-        let (untimed, accuracy) = match accuracy {
+        let (untimed, asked) = match accuracy {
             Accuracy::Rate(rate) => (
                 dedup::Shape::with_rate(last, rate)?,
                 format!("rate: {rate:?}"),
@@ -48,33 +59,31 @@ impl WindowFilter {
             Accuracy::ExactU32 => (dedup::Shape::exact::<u32>(last)?, "exact: u32".into()),
             Accuracy::ExactU64 => (dedup::Shape::exact::<u64>(last)?, "exact: u64".into()),
         };
-        let parameters = format!("last: {}, {accuracy}", grouped(last, '_'));
-        let Some(within) = within else {
-            let offer = Offer::new(
-                "Dedup",
+        let mut parameters = format!("last: {}, {asked}", grouped(last, '_'));
+        let (shape, ram_bytes) = match within {
+            None => (Shape::Untimed(untimed), untimed.ram_bytes()),
+            Some(within) => {
+                let timed = untimed.within(within)?;
+                parameters += &format!(", within: {}", grouped(within, '_'));
+                (Shape::Timed(timed), timed.ram_bytes())
+            }
+        };
+        let offer = Offer {
+            exact: accuracy.exact(),
+            horizon_ticks: within,
+            ..Offer::new(
+                Self::kind(within),
                 &parameters,
                 last,
-                untimed.ram_bytes(),
+                ram_bytes,
                 untimed.rate(),
-            );
-            return Ok(Self {
-                shape: Shape::Untimed(untimed),
-                offer,
-            });
+            )
         };
-        let timed = untimed.within(within)?;
-        let parameters = format!("{parameters}, within: {}", grouped(within, '_'));
-        let offer = Offer::new(
-            "TimedDedup",
-            &parameters,
-            last,
-            timed.ram_bytes(),
-            timed.rate(),
-        );
-        Ok(Self {
-            shape: Shape::Timed(timed),
-            offer,
-        })
+        Ok(Self { shape, offer })
+    }
+
+    pub fn kind(within: Option<u32>) -> &'static str {
+        within.map_or("Dedup", |_| "TimedDedup")
     }
 
     pub fn run(&self, records: &[Record], seed: u32) -> Result<Run> {

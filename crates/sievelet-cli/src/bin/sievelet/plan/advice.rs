@@ -2,6 +2,7 @@
 
 use sievelet_cli::audit::Window;
 use sievelet_cli::duration::{LONGEST_HORIZON, describe};
+use sievelet_cli::trace::Trace;
 use sievelet_cli::words::{counted, figure};
 
 use crate::traffic::{Repeats, Spread, peak};
@@ -123,4 +124,20 @@ pub fn warnings(repeats: &Repeats, window: Window) -> Vec<String> {
     found
         .map(|(count, noun, what)| format!("{} {what}", counted(count, noun)))
         .collect()
+}
+
+/// Why the trace may not show that keys are reused within the horizon.
+pub fn blind_spots(trace: &Trace, horizon_ms: u32) -> impl Iterator<Item = String> {
+    let findings = [
+        (
+            !trace.has_numeric_sequence,
+            "the last key column is no 32-bit number, so it was not followed as a counter: if keys are reused, set --within",
+        ),
+        (
+            trace.duration_ms() < horizon_ms.into(),
+            "the trace is shorter than the horizon, so it cannot show that no key is reused within that",
+        ),
+    ];
+    let found = findings.into_iter().filter(|&(is_found, _)| is_found);
+    found.map(|(_, warning)| warning.to_owned())
 }

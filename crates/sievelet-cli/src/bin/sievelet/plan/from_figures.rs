@@ -14,20 +14,22 @@ use crate::window::{self, Accuracy, WindowFilter};
 
 /// The rates that are tried against a budget have one digit, and go down to ten to the minus this.
 const FINEST_RATE_EXPONENT: u32 = 9;
+const COARSEST_RATE: f64 = 0.9;
 
 #[derive(Default, Serialize)]
 pub struct Report {
     filters: Vec<Offer>,
     unfit: Vec<Unfit>,
     /// The length of a tick that `within` assumes, if the horizon had a unit.
-    tick: Option<&'static str>,
+    tick_ms: Option<u32>,
     #[serde(skip)]
     budget: Option<u32>,
 }
 
 #[derive(Serialize)]
 struct Unfit {
-    filter: String,
+    kind: &'static str,
+    exact: Option<&'static str>,
     reason: String,
 }
 
@@ -46,9 +48,12 @@ pub fn plan(args: &Args) -> Result<Report> {
             .for_each(|kind| report.add_set(kind, args)),
     }
     if report.filters.is_empty() {
-        let mut reasons: Vec<_> = report.unfit.iter().collect();
-        reasons.dedup_by_key(|unfit| &unfit.reason);
-        let reasons: Vec<_> = reasons.iter().map(|unfit| unfit.to_string()).collect();
+        let alike = report.unfit.chunk_by(|a, b| a.reason == b.reason);
+        let reason = |alike: &[Unfit]| {
+            let names: Vec<_> = alike.iter().map(Unfit::name).collect();
+            format!("{}: {}", names.join(", "), alike[0].reason)
+        };
+        let reasons: Vec<_> = alike.map(reason).collect();
         return Err(Error::usage(format!(
             "no filter fits. {}",
             reasons.join("; ")
@@ -66,17 +71,14 @@ impl Report {
             (Some(keys), ..) => at_rate(keys),
             (None, ..) => at_rate(largest(u32::MAX, |keys| self.admits(at_rate(keys)))),
         };
-        self.add(kind.type_name(), offer);
+        self.add(kind.type_name(), None, offer);
     }
 
     fn add_windows(&mut self, last: u32, args: &Args) {
-        let (name, ticks) = match args.within {
-            Some(Horizon::Ticks(ticks) | Horizon::Milliseconds(ticks)) => {
-                ("TimedDedup", Some(ticks))
-            }
-            None => ("Dedup", None),
-        };
-        self.tick = matches!(args.within, Some(Horizon::Milliseconds(_))).then_some("1 ms");
+        let ticks = args
+            .within
+            .map(|(Horizon::Ticks(ticks) | Horizon::Milliseconds(ticks))| ticks);
+        self.tick_ms = matches!(args.within, Some(Horizon::Milliseconds(_))).then_some(1);
         let offer = |accuracy| WindowFilter::new(last, ticks, accuracy).map(|filter| filter.offer);
         let rate = match (args.rate, args.bytes) {
             (None, Some(_)) => {
@@ -85,46 +87,50 @@ impl Report {
                 });
                 let mut fitting =
                     digit_rates.filter(|&rate| self.admits(offer(Accuracy::Rate(rate))));
-                fitting.next().unwrap_or(window::DEFAULT_RATE)
+                // If none fits, the coarsest says how much more it would take.
+                fitting.next().unwrap_or(COARSEST_RATE)
             }
             (rate, _) => rate.unwrap_or(window::DEFAULT_RATE),
         };
-        self.add(name, offer(Accuracy::Rate(rate)));
-        self.add(
-            &format!("{name} with exact: u32"),
-            offer(Accuracy::ExactU32),
-        );
-        self.add(
-            &format!("{name} with exact: u64"),
-            offer(Accuracy::ExactU64),
-        );
+        for accuracy in [Accuracy::Rate(rate), Accuracy::ExactU32, Accuracy::ExactU64] {
+            self.add(WindowFilter::kind(ticks), accuracy.exact(), offer(accuracy));
+        }
     }
 
     fn is_within_budget(&self, offer: &Offer) -> bool {
         self.budget
-            .is_none_or(|budget| offer.bytes <= budget.into())
+            .is_none_or(|budget| offer.ram_bytes <= budget.into())
     }
 
     fn admits(&self, offer: Result<Offer, ShapeError>) -> bool {
         offer.is_ok_and(|offer| self.is_within_budget(&offer))
     }
 
-    fn add(&mut self, filter: &str, offer: Result<Offer, ShapeError>) {
+    fn add(
+        &mut self,
+        kind: &'static str,
+        exact: Option<&'static str>,
+        offer: Result<Offer, ShapeError>,
+    ) {
         let reason = match offer {
             Ok(offer) if self.is_within_budget(&offer) => return self.filters.push(offer),
-            Ok(offer) => format!("it needs {} bytes", figure(offer.bytes)),
+            Ok(offer) => format!("it needs {} bytes", figure(offer.ram_bytes)),
             Err(error) => error.to_string(),
         };
         self.unfit.push(Unfit {
-            filter: filter.to_owned(),
+            kind,
+            exact,
             reason,
         });
     }
 }
 
-impl Display for Unfit {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: {}", self.filter, self.reason)
+impl Unfit {
+    fn name(&self) -> String {
+        match self.exact {
+            Some(key) => format!("{} with exact: {key}", self.kind),
+            None => self.kind.into(),
+        }
     }
 }
 
@@ -135,23 +141,23 @@ impl Display for Report {
         };
         row(["Filter", "Keys", "Bytes", "Real rate", "Rust"])?;
         for offer in &self.filters {
-            let (keys, bytes) = (figure(offer.keys), figure(offer.bytes));
+            let (keys, bytes) = (figure(offer.capacity), figure(offer.ram_bytes));
             row([
-                offer.filter,
+                offer.kind,
                 &keys,
                 &bytes,
                 &rate_in_words(offer.rate),
                 &offer.rust,
             ])?;
         }
-        if let Some(tick) = self.tick {
-            writeln!(f, "\n`within` counts ticks of {tick}.")?;
+        if let Some(ms) = self.tick_ms {
+            writeln!(f, "\n`within` counts ticks of {ms} ms.")?;
         }
         if !self.unfit.is_empty() {
             writeln!(f, "\nThese do not fit:")?;
         }
         self.unfit
             .iter()
-            .try_for_each(|unfit| writeln!(f, "  {unfit}"))
+            .try_for_each(|unfit| writeln!(f, "  {}: {}", unfit.name(), unfit.reason))
     }
 }

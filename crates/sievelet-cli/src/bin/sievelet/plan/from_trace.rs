@@ -28,7 +28,7 @@ pub fn run(file: &Path, within_ms: Option<u32>, args: Args, mut console: Console
         .plot
         .map(|path| console.destination(&path, &[file]))
         .transpose()?;
-    let (trace, reading) = args.reading.read(file)?;
+    let (trace, reading) = args.reading.read(file, console)?;
     let records = &trace.records;
 
     let counters = Counters::follow(&trace);
@@ -46,6 +46,7 @@ pub fn run(file: &Path, within_ms: Option<u32>, args: Args, mut console: Console
         within_ms: Some(horizon_ms),
     };
     let mut warnings = advice::warnings(&under_horizon, window);
+    warnings.extend(advice::blind_spots(&trace, horizon_ms));
     if last < wanted {
         let wanted = figure(wanted);
         warnings.push(format!(
@@ -101,7 +102,6 @@ struct Report {
     window_reason: String,
     warnings: Vec<String>,
     filter: Offer,
-    #[serde(skip_serializing_if = "Option::is_none")]
     sweep: Option<Vec<Point>>,
 }
 

@@ -11,7 +11,7 @@ use sievelet_cli::trace::Record;
 use sievelet_cli::words::{figure, printable};
 use sievelet_cli::{Error, Result, ring};
 
-use crate::traffic::peak;
+use crate::traffic::ample_window;
 use crate::window::{Accuracy, WindowFilter};
 
 /// The sweep goes past the recommended window, to where a ring starts to drop packets.
@@ -26,42 +26,31 @@ const RING_COLOUR: RGBColor = RGBColor(213, 94, 0);
 #[derive(Serialize)]
 pub struct Point {
     window: u32,
-    bytes: u64,
+    ram_bytes: u64,
+    #[serde(flatten)]
     filter: Errors,
     ring: Errors,
 }
 
 #[derive(Clone, Copy, Serialize)]
 struct Errors {
-    missed: u64,
+    missed_in_horizon: u64,
     wrongly_dropped: u64,
 }
 
 impl From<Tally> for Errors {
-    fn from(
-        Tally {
-            missed,
-            wrongly_dropped,
-            ..
-        }: Tally,
-    ) -> Self {
+    fn from(tally: Tally) -> Self {
         Self {
-            missed,
-            wrongly_dropped,
+            missed_in_horizon: tally.missed,
+            wrongly_dropped: tally.wrongly_dropped,
         }
     }
 }
 
 /// Runs windows that double in size, and the recommended one.
 pub fn sweep(records: &[Record], recommended: Window, accuracy: Accuracy) -> Result<Vec<Point>> {
-    // Every copy within the horizon should be caught, so a small window's misses count. Books
-    // as large as the busiest stretch of the trace lose no key before it expires.
-    let arrivals: Vec<_> = records.iter().map(|record| record.time_ms).collect();
-    let busiest = peak(&arrivals, recommended.expiry_ms());
-    let ideal = Window {
-        last: busiest.try_into().unwrap_or(u32::MAX),
-        ..recommended
-    };
+    // Every copy within the horizon should be caught, so a small window's misses count.
+    let ideal = ample_window(records, recommended);
     let doubling = (0..u32::BITS).map(|power| 1 << power);
     let mut windows: Vec<u32> = doubling
         .filter(|last| last / SWEEP_FACTOR <= recommended.last)
@@ -74,12 +63,14 @@ pub fn sweep(records: &[Record], recommended: Window, accuracy: Accuracy) -> Res
         let Ok(filter) = WindowFilter::new(window, ideal.within_ms, accuracy) else {
             break;
         };
-        let bytes = filter.offer.bytes;
+        let ram_bytes = filter.offer.ram_bytes;
         points.push(Point {
             window,
-            bytes,
+            ram_bytes,
             filter: audit::check(records, ideal, &filter.run(records, 0)?.is_new).into(),
-            ring: ring::compare(records, ideal, bytes as usize).tally.into(),
+            ring: ring::compare(records, ideal, ram_bytes as usize)
+                .tally
+                .into(),
         });
     }
     Ok(points)
@@ -96,7 +87,9 @@ pub fn draw(file: &Path, horizon_ms: u32, points: &[Point]) -> Result<String> {
         let (left, right) = page
             .titled(&title, (FONT, 22))?
             .split_horizontally(PICTURE_PIXELS.0 / 2);
-        panel(&left, "Missed duplicates", points, |errors| errors.missed)?;
+        panel(&left, "Missed duplicates", points, |errors| {
+            errors.missed_in_horizon
+        })?;
         panel(&right, "Wrongly dropped packets", points, |errors| {
             errors.wrongly_dropped
         })?;
@@ -117,7 +110,7 @@ fn panel(
     let series = |errors: fn(&Point) -> Errors| -> Vec<(u64, u64)> {
         points
             .iter()
-            .map(|point| (point.bytes, count(errors(point))))
+            .map(|point| (point.ram_bytes, count(errors(point))))
             .collect()
     };
     let (filter, ring) = (series(|point| point.filter), series(|point| point.ring));
@@ -127,7 +120,7 @@ fn panel(
         .map(|&(_, count)| count)
         .max()
         .unwrap_or(0);
-    let sizes = || points.iter().map(|point| point.bytes);
+    let sizes = || points.iter().map(|point| point.ram_bytes);
     let (smallest, largest) = (sizes().min().unwrap_or(1), sizes().max().unwrap_or(1));
     let mut chart = ChartBuilder::on(area)
         .caption(title, (FONT, 18))

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
+use sievelet_cli::audit::Window;
 use sievelet_cli::trace::{Key, Record};
 
 /// The repeated keys of a trace. The lists are sorted.
@@ -96,4 +97,15 @@ pub fn peak(times: &[u64], span: u64) -> u64 {
         most = most.max(newest + 1 - oldest);
     }
     most as u64
+}
+
+/// A window with the same horizon, as large as the busiest stretch of the trace, so that it loses
+/// no key before that expires.
+pub fn ample_window(records: &[Record], window: Window) -> Window {
+    let arrivals: Vec<_> = records.iter().map(|record| record.time_ms).collect();
+    let busiest = peak(&arrivals, window.expiry_ms());
+    Window {
+        last: busiest.try_into().unwrap_or(u32::MAX),
+        ..window
+    }
 }
