@@ -21,7 +21,7 @@ pub fn in_flash(name: &str, filter: &mut impl PartsMut) {
     };
     run("AsyncStore::clear", name, store.clear());
     run("AsyncStore::save", name, store.save(filter));
-    filter.clear();
+    filter.discard();
     run("AsyncStore::load", name, store.load(filter));
     if !is_refilled(filter) {
         report("AsyncStore::load", name, 0, false);

@@ -51,7 +51,7 @@ fn refill<F: PartsMut, T: Outcome>(
     filter: &mut F,
     mut call: impl FnMut(&mut F) -> T,
 ) {
-    filter.clear();
+    filter.discard();
     measure(operation, name, &mut || call(filter));
     report(operation, name, 0, is_refilled(filter));
 }

@@ -64,20 +64,24 @@ impl<'a> AnyFilter<'a> {
                 within_ms,
                 rate,
             } => {
-                let window = dedup::Shape::with_rate(last, rate)?;
+                let window = dedup::Shape::with_rate(last as usize, rate)?;
                 make!(Window, TimedDedup, window.within(within_ms))
             }
             Filter::Set { kind, keys, rate } => match kind {
-                SetKind::Bloom => make!(Bloom, Bloom, bloom::Shape::with_rate(keys, rate)),
+                SetKind::Bloom => make!(Bloom, Bloom, bloom::Shape::with_rate(keys as usize, rate)),
                 SetKind::Blocked => {
-                    let shape = blocked_bloom::Shape::with_rate(keys, rate);
+                    let shape = blocked_bloom::Shape::with_rate(keys as usize, rate);
                     make!(Blocked, BlockedBloom, shape)
                 }
                 SetKind::Counting => {
-                    let shape = counting_bloom::Shape::with_rate(keys, rate);
+                    let shape = counting_bloom::Shape::with_rate(keys as usize, rate);
                     make!(Counting, CountingBloom, shape)
                 }
-                SetKind::Cuckoo => make!(Cuckoo, Cuckoo, cuckoo::Shape::with_rate(keys, rate)),
+                SetKind::Cuckoo => make!(
+                    Cuckoo,
+                    Cuckoo,
+                    cuckoo::Shape::with_rate(keys as usize, rate)
+                ),
             },
         }
     }
@@ -208,7 +212,9 @@ mod tests {
     fn a_bad_or_large_shape_is_refused() {
         let refusal = |rate| AnyFilter::new(set(SetKind::Bloom, rate), &mut [0; 8]).err();
         assert_eq!(refusal(f64::NAN), Some(Refusal(Reply::BadShape)));
-        let needed = bloom::Shape::with_rate(KEYS, 0.01).unwrap().table_bytes() as u32;
+        let needed = bloom::Shape::with_rate(KEYS as usize, 0.01)
+            .unwrap()
+            .table_bytes() as u32;
         let available = 8;
         let too_large = Reply::TooLarge { needed, available };
         assert_eq!(refusal(0.01), Some(Refusal(too_large)));

@@ -64,8 +64,8 @@ impl<'a, F: Parts> Field<'a, F> {
         Self(Content::Outgoing(Save::new(filter)))
     }
 
-    /// The bytes that came in a message, for [`Snapshot::parse`](crate::Snapshot::parse). `None`
-    /// for a field that was made from a filter.
+    /// The bytes that came in a message, for [`Snapshot::parse`](crate::Snapshot::parse), which
+    /// gives the header and so the key type. `None` for a field that was made from a filter.
     #[must_use]
     pub const fn received(&self) -> Option<&'a [u8]> {
         match self.0 {

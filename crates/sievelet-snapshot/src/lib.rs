@@ -28,9 +28,9 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `io` | `Save::to_writer` and `restore_from`, over embedded-io |
-//! | `store` | `store::Store`: power-safe saving to NOR flash or an EEPROM, over embedded-storage |
-//! | `async` | `store::AsyncStore`, over embedded-storage-async |
+//! | `io` | `Save::to_writer` and `restore_from`, over embedded-io 0.7 |
+//! | `store` | `store::Store`: power-safe saving to NOR flash or an EEPROM, over embedded-storage 0.3 |
+//! | `async` | `store::AsyncStore`, over embedded-storage-async 0.4 |
 //! | `postcard` | `Field`: a filter inside a message of your own, with no copy on either side |
 //! | `guava` | `guava::Bloom`: the format of Java's `BloomFilter` |
 //! | `defmt` | `defmt::Format` for errors and reports |

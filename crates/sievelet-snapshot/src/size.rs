@@ -42,6 +42,7 @@ fixed_size!(
 /// assert_eq!(sievelet_snapshot::byte_len(shape), shape.table_bytes() + 48);
 /// # Ok::<(), sievelet::ShapeError>(())
 /// ```
+#[must_use]
 pub fn byte_len(shape: impl Into<Layout>) -> usize {
     let layout = shape.into();
     overhead(layout.kind()) + layout.table_bytes()

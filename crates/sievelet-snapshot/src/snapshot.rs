@@ -13,7 +13,8 @@ use crate::{Error, Header};
 /// Makes `filter` what it was when the snapshot at the start of `bytes` was saved, seed and all.
 ///
 /// A [`TimedDedup`](struct@sievelet::TimedDedup) gets its clock back too. If your clock has
-/// restarted since, call its [`resume`](sievelet::TimedDedup::resume) next.
+/// restarted since, call its [`resume`](sievelet::TimedDedup::resume) next. To check the header
+/// before the filter changes, use [`Snapshot`].
 ///
 /// # Errors
 ///

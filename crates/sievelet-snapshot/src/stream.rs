@@ -170,7 +170,7 @@ impl<R: Read, F: PartsMut> Load<'_, R, F> {
 
     #[inline(never)]
     fn refuse(&mut self, fault: Fault) -> Result<Header, StreamError<R::Error>> {
-        self.filter.clear();
+        self.filter.discard();
         if let Some(error) = self.input.error.take() {
             return Err(StreamError::Io(error));
         }

@@ -103,12 +103,9 @@ macro_rules! filter_basics {
             }
 
             impl<B: AsRef<[u8]>> $Filter<Buffer<$Shape, B>> {
-                fn over(shape: $Shape, seed: u32, bytes: B) -> Result<Self, ShapeError> {
-                    if bytes.as_ref().len() < shape.table_bytes() {
-                        return Err(ShapeError::BufferTooSmall);
-                    }
+                fn over(shape: $Shape, seed: u32, bytes: B) -> Self {
                     let storage = Buffer { shape, bytes };
-                    Ok(Self { seed: Seed::new(seed), state: <$State>::EMPTY, storage })
+                    Self { seed: Seed::new(seed), state: <$State>::EMPTY, storage }
                 }
 
                 /// An empty filter with seed 0 in the first `shape.table_bytes()` of `buffer`,
@@ -121,7 +118,10 @@ macro_rules! filter_basics {
                 where
                     B: AsMut<[u8]>,
                 {
-                    let mut filter = Self::over(shape, 0, buffer)?;
+                    if buffer.as_ref().len() < shape.table_bytes() {
+                        return Err(ShapeError::BufferTooSmall);
+                    }
+                    let mut filter = Self::over(shape, 0, buffer);
                     filter.clear();
                     Ok(filter)
                 }
@@ -137,7 +137,13 @@ macro_rules! filter_basics {
                 /// How the filter is sized.
                 #[inline(always)]
                 #[must_use]
-                pub fn shape(&self) -> &$Shape {
+                pub fn shape(&self) -> $Shape {
+                    *self.lent_shape()
+                }
+
+                /// A copy of a shape that is known only at run time would take stack.
+                #[inline(always)]
+                pub(crate) fn lent_shape(&self) -> &$Shape {
                     self.storage.lend().0
                 }
 
@@ -150,7 +156,7 @@ macro_rules! filter_basics {
                 /// The number of keys that the filter was sized for.
                 #[must_use]
                 pub fn capacity(&self) -> usize {
-                    self.shape().capacity()
+                    self.lent_shape().capacity()
                 }
 
                 /// The `shape().table_bytes()` bytes of the table, which are the same on every
@@ -164,7 +170,8 @@ macro_rules! filter_basics {
             }
 
             impl<S: StorageMut<$Shape>> $Filter<S> {
-                /// Forgets every key, and keeps the seed. The time grows with the table.
+                /// Forgets every key, and keeps the seed. A window's counters and clock start afresh.
+                /// The time grows with the table.
                 pub fn clear(&mut self) {
                     self.state = <$State>::EMPTY;
                     self.table_mut().fill(0);
@@ -187,8 +194,8 @@ macro_rules! filter_basics {
             /// Equal in shape, seed and every bit of state, wherever the tables lie.
             impl<S: Storage<$Shape>, T: Storage<$Shape>> PartialEq<$Filter<T>> for $Filter<S> {
                 fn eq(&self, other: &$Filter<T>) -> bool {
-                    (self.shape(), self.seed, &self.state, self.table())
-                        == (other.shape(), other.seed, &other.state, other.table())
+                    (self.lent_shape(), self.seed, &self.state, self.table())
+                        == (other.lent_shape(), other.seed, &other.state, other.table())
                 }
             }
 
@@ -196,14 +203,14 @@ macro_rules! filter_basics {
 
             impl<S: Storage<$Shape>> fmt::Debug for $Filter<S> {
                 fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                    write!(f, "{}({})", stringify!($Filter), self.shape())
+                    write!(f, "{}({})", stringify!($Filter), self.lent_shape())
                 }
             }
 
             #[cfg(feature = "defmt")]
             impl<S: Storage<$Shape>> defmt::Format for $Filter<S> {
                 fn format(&self, f: defmt::Formatter<'_>) {
-                    let (keys, bytes) = (self.capacity(), self.shape().table_bytes());
+                    let (keys, bytes) = (self.capacity(), self.lent_shape().table_bytes());
                     defmt::write!(f, "{}({} keys in {} bytes)", raw::Kind::$Filter, keys, bytes);
                 }
             }
@@ -213,7 +220,7 @@ macro_rules! filter_basics {
             impl<S: Storage<$Shape>> raw::Parts for $Filter<S> {
                 #[inline(always)]
                 fn layout(&self) -> raw::Layout {
-                    raw::Layout::trusted(raw::Kind::$Filter, self.shape().parameters())
+                    raw::Layout::trusted(raw::Kind::$Filter, self.lent_shape().parameters())
                 }
 
                 fn seed(&self) -> u32 {
@@ -234,13 +241,13 @@ macro_rules! filter_basics {
                     self.table_mut()
                 }
 
-                fn clear(&mut self) {
+                fn discard(&mut self) {
                     self.clear();
                 }
 
                 #[inline(always)]
                 fn check(&self, registers: &[u32]) -> Result<(), raw::Inconsistent> {
-                    <$State>::check(self.shape(), registers)
+                    <$State>::check(self.lent_shape(), registers)
                 }
 
                 #[inline(always)]
@@ -288,13 +295,16 @@ macro_rules! set_basics {
             ///
             /// # Errors
             ///
-            /// [`ShapeError::BufferTooSmall`](crate::ShapeError::BufferTooSmall).
+            /// [`ShapeError::TableLength`](crate::ShapeError::TableLength).
             pub fn from_table(
                 shape: $Shape,
                 seed: u32,
                 table: B,
             ) -> Result<Self, $crate::ShapeError> {
-                let mut filter = Self::over(shape, seed, table)?;
+                if table.as_ref().len() != shape.table_bytes() {
+                    return Err($crate::ShapeError::TableLength);
+                }
+                let mut filter = Self::over(shape, seed, table);
                 $crate::raw::State::load(
                     &mut filter.state,
                     &shape,

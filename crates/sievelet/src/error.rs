@@ -39,6 +39,8 @@ pub enum ShapeError {
     TuningTooWeak,
     /// The buffer is shorter than the shape's `table_bytes()`.
     BufferTooSmall,
+    /// The table is not as long as the shape's `table_bytes()`, so it is another filter's.
+    TableLength,
     /// Stored numbers describe no shape of this kind of filter.
     InvalidLayout,
 }
@@ -67,6 +69,7 @@ impl ShapeError {
                 "these keys would not reliably fit: allow more relocations, larger buckets or wider fingerprints"
             }
             Self::BufferTooSmall => "the buffer is shorter than the shape's `table_bytes()`",
+            Self::TableLength => "the table is not as long as the shape's `table_bytes()`",
             Self::InvalidLayout => "the numbers describe no shape of this kind of filter",
         }
     }

@@ -15,7 +15,7 @@ use crate::{Full, Key};
 ///
 /// let mut in_ram = <Bloom![keys: 10, rate: 0.01]>::new();
 /// in_ram.extend([3_u32, 5, 8]);
-/// let read_only = Bloom::from_table(*in_ram.shape(), in_ram.seed(), in_ram.table())?;
+/// let read_only = Bloom::from_table(in_ram.shape(), in_ram.seed(), in_ram.table())?;
 /// assert!(admits_all(&in_ram, &[3, 8]) && admits_all(&read_only, &[3, 8]));
 /// # Ok::<(), sievelet::ShapeError>(())
 /// ```
@@ -40,7 +40,8 @@ pub trait Filter: Sealed {
 /// # Ok::<(), Full>(())
 /// ```
 pub trait FilterMut: Filter {
-    /// Stores the key, so that [`contains`](Filter::contains) is true for it.
+    /// Stores the key, so that [`contains`](Filter::contains) is true for it. A Cuckoo or counting
+    /// filter stores a repeated key again.
     ///
     /// # Errors
     ///

@@ -43,6 +43,8 @@
 //! A macro takes constants, but not generic parameters: generic code takes a [`Filter`] or a
 //! [`FilterMut`], or one kind of filter over any [`Storage`] or [`StorageMut`].
 //!
+//! Give a macro's type a name with `type`: `derive` refuses a generic struct with a macro in a field.
+//!
 //! `Clone`, `Default` and `Deserialize` return a whole filter by value, through the stack.
 //! Everything else works in place.
 //!
@@ -88,6 +90,8 @@ pub use dedup::{Dedup, Verdict};
 pub use error::{Full, Incompatible, ShapeError};
 pub use filter::{Filter, FilterMut};
 pub use hash::Hasher;
+/// The version whose hashers [`Hashed`] takes.
+pub use hash32;
 pub use key::{Hashed, Key, Prehashed, Sink};
 pub use storage::{Buffer, Inline, Storage, StorageMut};
 pub use timed_dedup::TimedDedup;

@@ -10,7 +10,7 @@ macro_rules! __count {
             count % 1.0 == 0.0,
             "keys, bytes and ticks must be whole numbers"
         );
-        count as u32
+        count as u32 as _
     }};
 }
 
@@ -46,8 +46,8 @@ macro_rules! __set {
     };
     ($module:ident, bytes: $bytes:expr, keys: $keys:expr $(,)?) => {
         $crate::__inline!($crate::$module::Shape::with_budget(
-            $crate::__count!($keys),
             $crate::__count!($bytes),
+            $crate::__count!($keys),
         ))
     };
     ($module:ident, $($other:tt)*) => {
@@ -132,7 +132,7 @@ macro_rules! Cuckoo {
     };
     (bytes: $bytes:expr, keys: $keys:expr $(, $option:ident: $value:expr)* $(,)?) => {
         $crate::Cuckoo![@tuned $($option: $value,)*;
-            with_budget($crate::__count!($keys), $crate::__count!($bytes))]
+            with_budget($crate::__count!($bytes), $crate::__count!($keys))]
     };
     ($($other:tt)*) => {
         ::core::compile_error!(

@@ -63,6 +63,15 @@ pub(crate) const fn check_rate(rate: f64) -> Result<(), ShapeError> {
     }
 }
 
+/// A size that does not fit stays out of range, and is refused.
+pub(crate) const fn narrow(size: usize) -> u32 {
+    if size > u32::MAX as usize {
+        u32::MAX
+    } else {
+        size as u32
+    }
+}
+
 pub(crate) const fn check_keys(keys: u32) -> Result<(), ShapeError> {
     match keys {
         0 => Err(ShapeError::NoKeys),

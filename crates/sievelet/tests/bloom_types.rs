@@ -141,7 +141,7 @@ fn batches_of_any_length_do_what_single_calls_do() {
 #[test]
 fn a_key_counted_a_thousand_times_takes_no_other_with_it() {
     let mut filter = counting::holding(0, 0..999);
-    assert_eq!(filter.saturated(), 0);
+    assert_eq!(filter.saturated_counters(), 0);
     for _ in 0..1_000 {
         filter.insert("chatty");
     }
@@ -152,7 +152,10 @@ fn a_key_counted_a_thousand_times_takes_no_other_with_it() {
 
     assert!((0..1_000).all(|_| filter.remove("chatty")));
     assert!((0..999_u32).all(|key| filter.remove(&key)));
-    assert_eq!(filter.saturated(), filter.shape().probes() as usize);
+    assert_eq!(
+        filter.saturated_counters(),
+        filter.shape().probes() as usize
+    );
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn fewer_than_one_fill_in_100_000_fails() {
                 .into_iter()
                 .filter_map(|bits| tuning.with_fingerprint(keys, bits).ok())
             {
-                let fills = (100_000_000 / keys).min(1_000_000);
+                let fills = (100_000_000 / keys as u32).min(1_000_000);
                 let failed = failed_fills(shape, fills);
                 println!("{shape:?}: {failed} of {fills}");
                 assert_promise(failed, fills, &shape);
@@ -119,8 +119,8 @@ fn it_reports_how_full_it_is() {
         (filter.len(), filter.capacity(), filter.is_overfull()),
         (1_000, 1_000, false)
     );
-    assert_eq!(filter.load(), 1_000.0 / 1_136.0);
+    assert_eq!(filter.load_factor(), 1_000.0 / 1_136.0);
     assert_eq!(filter.expected_rate(), filter.shape().rate());
     assert_eq!(filter.try_extend(1_000..2_000_u32), Err(Full));
-    assert!(filter.is_overfull() && filter.load() > 0.93);
+    assert!(filter.is_overfull() && filter.load_factor() > 0.93);
 }

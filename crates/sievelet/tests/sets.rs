@@ -69,16 +69,22 @@ macro_rules! on_heap {
 fn no_bloom_type_loses_a_key() {
     for (keys, rate) in SIZES {
         never_loses_a_key(
-            on_heap!(Bloom, bloom::Shape::with_rate(keys, rate)),
+            on_heap!(Bloom, bloom::Shape::with_rate(keys as usize, rate)),
             keys,
             None,
         );
         never_loses_a_key(
-            on_heap!(BlockedBloom, blocked_bloom::Shape::with_rate(keys, rate)),
+            on_heap!(
+                BlockedBloom,
+                blocked_bloom::Shape::with_rate(keys as usize, rate)
+            ),
             keys,
             None,
         );
-        let counting = on_heap!(CountingBloom, counting_bloom::Shape::with_rate(keys, rate));
+        let counting = on_heap!(
+            CountingBloom,
+            counting_bloom::Shape::with_rate(keys as usize, rate)
+        );
         never_loses_a_key(counting, keys, Some(CountingBloom::remove));
     }
 }
@@ -87,7 +93,7 @@ fn no_bloom_type_loses_a_key() {
 fn no_cuckoo_loses_a_key() {
     for (keys, rate) in SIZES {
         never_loses_a_key(
-            on_heap!(Cuckoo, Tuning::new().with_rate(keys, rate)),
+            on_heap!(Cuckoo, Tuning::new().with_rate(keys as usize, rate)),
             keys,
             Some(Cuckoo::remove),
         );
@@ -112,12 +118,15 @@ fn a_table_answers_alike_where_it_lies_at_any_alignment() {
             original.reset(77);
             original.try_extend(0..300_u32).unwrap();
             for offset in 0..4 {
-                let flash = [&[0; 3][..offset], original.table(), &[0xFF; 9]].concat();
-                let view = $Filter::from_table(*original.shape(), 77, &flash[offset..]).unwrap();
+                let flash = [&[0; 3][..offset], original.table()].concat();
+                let view = $Filter::from_table(original.shape(), 77, &flash[offset..]).unwrap();
                 assert_eq!(view, original);
                 assert!((0..5_000_u32).all(|key| view.contains(&key) == original.contains(&key)));
             }
-            assert!($Filter::from_table(*original.shape(), 77, &original.table()[1..]).is_err());
+            for other in [&original.table()[1..], &[original.table(), &[0]].concat()] {
+                let view = $Filter::from_table(original.shape(), 77, other);
+                assert_eq!(view.unwrap_err(), sievelet::ShapeError::TableLength);
+            }
         })*};
     }
     check!(Bloom, BlockedBloom, CountingBloom, Cuckoo);
@@ -126,7 +135,7 @@ fn a_table_answers_alike_where_it_lies_at_any_alignment() {
 #[test]
 fn a_filter_of_100_megabytes_needs_no_stack() {
     let fill = || {
-        let mut filter = on_heap!(Bloom, bloom::Shape::with_budget(80_000_000, 100_000_000));
+        let mut filter = on_heap!(Bloom, bloom::Shape::with_budget(100_000_000, 80_000_000));
         filter.reset(1);
         filter.insert("order-42") && filter.contains("order-42")
     };

@@ -79,15 +79,15 @@ fn run_time_sizing_chooses_the_same_shapes_for_ever() {
             sum = (sum.rotate_left(5) ^ u64::from(number)).wrapping_mul(0x0000_0100_0000_01B3);
         }
     };
-    for keys in (0..40).map(|step: u32| step.pow(4) + step + 1) {
+    for keys in (0..40).map(|step: usize| step.pow(4) + step + 1) {
         for (bytes, rate) in [(2, 0.3), (3, 0.01), (5, 1e-3), (9, 1e-5), (40, 1e-9)] {
             for_each_set!(|set| {
                 add(set::Shape::with_rate(keys, rate).map(Layout::from));
-                add(set::Shape::with_budget(keys, bytes * keys).map(Layout::from));
+                add(set::Shape::with_budget(bytes * keys, keys).map(Layout::from));
             });
             add(Tuning::new()
                 .bucket_size(2 << (keys % 3))
-                .relocations(bytes * 4)
+                .relocations(bytes as u32 * 4)
                 .with_rate(keys, rate)
                 .map(Layout::from));
             add(dedup::Shape::with_rate(keys, rate).map(Layout::from));
@@ -100,11 +100,11 @@ fn run_time_sizing_chooses_the_same_shapes_for_ever() {
 fn every_shape_meets_its_rate_or_its_budget_and_survives_as_numbers() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..500 {
-        let keys = 2_f64.powf(22.0 * rng.f64()) as u32;
+        let keys = 2_f64.powf(22.0 * rng.f64()) as usize;
         let rate = 10_f64.powf(-9.0 * rng.f64());
         for_each_set!(|set| {
             let shape = set::Shape::with_rate(keys, rate).unwrap();
-            assert!(shape.rate() <= rate && shape.capacity() == keys as usize);
+            assert!(shape.rate() <= rate && shape.capacity() == keys);
             let layout = Layout::from(shape);
             assert_eq!(Layout::new(layout.kind(), layout.parameters()), Ok(layout));
             assert_eq!(
@@ -113,9 +113,9 @@ fn every_shape_meets_its_rate_or_its_budget_and_survives_as_numbers() {
             );
 
             if rate < 0.4 {
-                let budget = shape.ram_bytes() as u32 + rng.u32(..4);
-                let bought = set::Shape::with_budget(keys, budget).unwrap();
-                assert!(bought.ram_bytes() <= budget as usize);
+                let budget = shape.ram_bytes() + rng.u32(..4) as usize;
+                let bought = set::Shape::with_budget(budget, keys).unwrap();
+                assert!(bought.ram_bytes() <= budget);
                 assert!(
                     bought.rate() <= (1.05 * rate).max(2e-9),
                     "{bought:?} against {shape:?}"
@@ -138,11 +138,15 @@ fn bad_parameters_are_error_values() {
         assert_eq!(set::Shape::with_rate(10, 1e-10), Err(RateTooLow));
         assert_eq!(set::Shape::with_rate(0, 0.1), Err(NoKeys));
         assert_eq!(set::Shape::with_rate(1 << 30, 1e-6), Err(TooLarge));
-        assert_eq!(set::Shape::with_rate(u32::MAX, 0.9), Err(TooLarge));
-        assert_eq!(set::Shape::with_budget(0, 100), Err(NoKeys));
-        assert_eq!(set::Shape::with_budget(1, 0), Err(BudgetTooSmall));
-        assert_eq!(set::Shape::with_budget(10_000, 100), Err(BudgetTooSmall));
-        assert_eq!(set::Shape::with_budget(10, u32::MAX), Err(TooLarge));
+        // On a 64-bit host, the low half of the second is a fine number.
+        for keys in [usize::MAX, usize::MAX << 31 << 1 | 1 << 10] {
+            let shape = set::Shape::with_rate(keys, 0.9);
+            assert_eq!(shape.err(), (keys > 1 << 30).then_some(TooLarge));
+        }
+        assert_eq!(set::Shape::with_budget(100, 0), Err(NoKeys));
+        assert_eq!(set::Shape::with_budget(0, 1), Err(BudgetTooSmall));
+        assert_eq!(set::Shape::with_budget(100, 10_000), Err(BudgetTooSmall));
+        assert_eq!(set::Shape::with_budget(usize::MAX, 10), Err(TooLarge));
     });
 
     assert_eq!(dedup::Shape::with_rate(0, 0.1), Err(WindowOutOfRange));
@@ -208,7 +212,7 @@ fn no_numbers_make_sizing_panic() {
             valid += 1;
         }
         if round % 100 == 0 {
-            let (keys, bytes, rate) = (any(), any(), 1.0 / f64::from(any()));
+            let (keys, bytes, rate) = (any() as usize, any() as usize, 1.0 / f64::from(any()));
             for_each_set!(|set| {
                 assert!(
                     set::Shape::with_rate(keys, rate)
@@ -216,16 +220,20 @@ fn no_numbers_make_sizing_panic() {
                         .is_none_or(|shape| shape.rate() <= rate)
                 );
                 assert!(
-                    set::Shape::with_budget(keys, bytes)
+                    set::Shape::with_budget(bytes, keys)
                         .ok()
-                        .is_none_or(|shape| shape.ram_bytes() <= bytes as usize)
+                        .is_none_or(|shape| shape.ram_bytes() <= bytes)
                 );
             });
             let tuned = Tuning::new()
                 .bucket_size(2 << (any() % 3))
                 .relocations(any())
                 .with_fingerprint(keys, any() % 34);
-            assert!(tuned.ok().is_none_or(|shape| shape.slots() >= keys));
+            assert!(
+                tuned
+                    .ok()
+                    .is_none_or(|shape| shape.slots() as usize >= keys)
+            );
         }
     }
     assert!(valid > 10_000);

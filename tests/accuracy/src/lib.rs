@@ -73,7 +73,8 @@ impl Case {
     pub fn measure(self, queries: u32) -> Measurement {
         macro_rules! with {
             ($Filter:ident, $module:ident) => {{
-                let shape = $module::Shape::with_rate(self.keys, self.rate).expect("a valid shape");
+                let shape = $module::Shape::with_rate(self.keys as usize, self.rate)
+                    .expect("a valid shape");
                 let filter = $Filter::with_buffer(shape, vec![0; shape.table_bytes()]);
                 self.measure_in(filter.expect("the buffer fits"), queries, shape.rate())
             }};
@@ -159,7 +160,7 @@ pub fn large_and_strict(kind: Kind) -> Case {
 /// is then judged against its nearest neighbours in the pattern.
 pub fn drops_in_a_stream(window: u32, rate: f64, pattern: Pattern, keys: u32) -> Measurement {
     const SEEDS: u32 = 20;
-    let shape = dedup::Shape::with_rate(window, rate).expect("a valid shape");
+    let shape = dedup::Shape::with_rate(window as usize, rate).expect("a valid shape");
     let mut filter =
         Dedup::with_buffer(shape, vec![0; shape.table_bytes()]).expect("the buffer fits");
     let mut drops = 0;

@@ -133,7 +133,7 @@ fn counting<S: StorageMut<counting_bloom::Shape>>() {
         &u64,
         |filter, key| filter.remove(key),
         filter.count(key),
-        filter.saturated()
+        filter.saturated_counters()
     );
     calls!(CountingBloom<S>, &CountingBloom<S>, |filter, other| filter
         .union(other));
@@ -158,7 +158,7 @@ fn cuckoo<S: StorageMut<cuckoo::Shape>>() {
         calls!(
             Cuckoo<S>,
             (),
-            |filter, _none| filter.load(),
+            |filter, _none| filter.load_factor(),
             filter.expected_rate()
         );
     }
@@ -169,7 +169,7 @@ fn window<S: StorageMut<dedup::Shape>>() {
     calls!(
         Dedup<S>,
         &(u16, u8),
-        |filter, key| filter.try_observe(key),
+        |filter, key| filter.observe(key),
         filter.forget(key),
         Dedup::contains(filter, key),
         filter.refused()
@@ -181,7 +181,7 @@ fn timed<S: StorageMut<timed_dedup::Shape>>() {
     calls!(
         TimedDedup<S>,
         (&u32, u32),
-        |filter, at| filter.try_observe(at.0, at.1),
+        |filter, at| filter.observe(at.0, at.1),
         filter.contains(at.0, at.1),
         filter.forget(at.0, at.1)
     );

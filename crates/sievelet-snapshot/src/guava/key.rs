@@ -23,7 +23,7 @@ pub trait Key: Funnel {}
 
 pub trait Funnel {
     #[doc(hidden)]
-    fn hash(&self) -> Hash;
+    fn __hash(&self) -> Hash;
 }
 
 impl<K: Funnel + ?Sized> Key for K {}
@@ -31,7 +31,7 @@ impl<K: Funnel + ?Sized> Key for K {}
 macro_rules! integers {
     ($($type:ty),*) => {$(
         impl Funnel for $type {
-            fn hash(&self) -> Hash {
+            fn __hash(&self) -> Hash {
                 Hash::of(&self.to_le_bytes())
             }
         }
@@ -41,25 +41,25 @@ macro_rules! integers {
 integers!(i32, u32, i64, u64);
 
 impl Funnel for [u8] {
-    fn hash(&self) -> Hash {
+    fn __hash(&self) -> Hash {
         Hash::of(self)
     }
 }
 
 impl<const N: usize> Funnel for [u8; N] {
-    fn hash(&self) -> Hash {
+    fn __hash(&self) -> Hash {
         Hash::of(self)
     }
 }
 
 impl Funnel for str {
-    fn hash(&self) -> Hash {
+    fn __hash(&self) -> Hash {
         Hash::of(self.as_bytes())
     }
 }
 
 impl<K: Funnel + ?Sized> Funnel for &K {
-    fn hash(&self) -> Hash {
-        K::hash(self)
+    fn __hash(&self) -> Hash {
+        K::__hash(self)
     }
 }

@@ -72,7 +72,7 @@ impl<B: AsRef<[u8]>> Bloom<B> {
     /// As Guava's `mightContain`.
     #[must_use]
     pub fn contains<K: Key + ?Sized>(&self, key: &K) -> bool {
-        let (table, hash) = (self.table(), key.hash());
+        let (table, hash) = (self.table(), key.__hash());
         (0..self.shape.probes()).all(|probe| {
             let (index, bit) = self.shape.locate(&hash, probe);
             table.get(index).is_some_and(|byte| byte & bit != 0)
@@ -80,6 +80,7 @@ impl<B: AsRef<[u8]>> Bloom<B> {
     }
 
     /// How it is sized.
+    #[must_use]
     pub const fn shape(&self) -> Shape {
         self.shape
     }
@@ -92,12 +93,14 @@ impl<B: AsRef<[u8]>> Bloom<B> {
     }
 
     /// What Guava's `readFrom` takes.
+    #[must_use]
     pub fn as_bytes(&self) -> &[u8] {
         let bytes = self.bytes.as_ref();
         bytes.get(..self.shape.byte_len()).unwrap_or_default()
     }
 
     /// Gives the buffer back.
+    #[must_use]
     pub fn into_buffer(self) -> B {
         self.bytes
     }
@@ -129,7 +132,7 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Bloom<B> {
 
     /// As Guava's `put`: true if the key is certainly new.
     pub fn insert<K: Key + ?Sized>(&mut self, key: &K) -> bool {
-        let (hash, mut new) = (key.hash(), false);
+        let (hash, mut new) = (key.__hash(), false);
         for probe in 0..self.shape.probes() {
             let (index, bit) = self.shape.locate(&hash, probe);
             if let Some(byte) = self.table_mut().get_mut(index) {
@@ -156,9 +159,38 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Bloom<B> {
         Ok(())
     }
 
+    /// Forgets every key.
+    pub fn clear(&mut self) {
+        self.table_mut().fill(0);
+    }
+
     fn table_mut(&mut self) -> &mut [u8] {
         let table = HEADER_BYTES..self.shape.byte_len();
         self.bytes.as_mut().get_mut(table).unwrap_or_default()
+    }
+}
+
+/// Equal in shape and every bit, wherever the bytes lie.
+impl<B: AsRef<[u8]>, C: AsRef<[u8]>> PartialEq<Bloom<C>> for Bloom<B> {
+    fn eq(&self, other: &Bloom<C>) -> bool {
+        self.as_bytes() == other.as_bytes()
+    }
+}
+
+impl<B: AsRef<[u8]>> Eq for Bloom<B> {}
+
+impl<B: AsRef<[u8]> + AsMut<[u8]>, K: Key> Extend<K> for Bloom<B> {
+    fn extend<I: IntoIterator<Item = K>>(&mut self, keys: I) {
+        for key in keys {
+            self.insert(&key);
+        }
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<B> defmt::Format for Bloom<B> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "guava::Bloom({})", self.shape);
     }
 }
 

@@ -1,4 +1,4 @@
-use core::fmt::Debug;
+use core::fmt::{self, Debug};
 
 use embedded_storage::nor_flash::{
     ErrorType, NorFlash, NorFlashError, NorFlashErrorKind, ReadNorFlash,
@@ -28,6 +28,7 @@ pub struct Eeprom<S, const PAGE: usize>(S);
 
 impl<S, const PAGE: usize> Eeprom<S, PAGE> {
     /// Wraps a driver that has embedded-storage's `Storage`.
+    #[must_use]
     pub const fn new(device: S) -> Self {
         Self(device)
     }
@@ -38,6 +39,7 @@ impl<S, const PAGE: usize> Eeprom<S, PAGE> {
     }
 
     /// Gives the driver back.
+    #[must_use]
     pub fn into_driver(self) -> S {
         self.0
     }
@@ -54,6 +56,14 @@ impl<S, const PAGE: usize> Eeprom<S, PAGE> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct EepromError<E>(pub E);
+
+impl<E: Debug> fmt::Display for EepromError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the EEPROM failed: {:?}", self.0)
+    }
+}
+
+impl<E: Debug> core::error::Error for EepromError<E> {}
 
 impl<E: Debug> NorFlashError for EepromError<E> {
     fn kind(&self) -> NorFlashErrorKind {
@@ -117,6 +127,7 @@ mod asynchronous {
 
     impl<S, const PAGE: usize> AsyncEeprom<S, PAGE> {
         /// Wraps a driver that has embedded-storage-async's `Storage`.
+        #[must_use]
         pub const fn new(device: S) -> Self {
             Self(device)
         }
@@ -127,6 +138,7 @@ mod asynchronous {
         }
 
         /// Gives the driver back.
+        #[must_use]
         pub fn into_driver(self) -> S {
             self.0
         }

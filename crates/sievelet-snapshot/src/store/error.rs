@@ -30,8 +30,7 @@ pub enum Error<E> {
     /// The stored snapshot, which has another size, leaves too little room on either side. `clear`
     /// gives it up, and then the save fits.
     NoRoom,
-    /// What was read back is not what was written. The last snapshot is safe, and the next save
-    /// tries further on.
+    /// What was read back is not what was written, all round the region. The last snapshot is safe.
     NotWritten,
     /// The region has had 2^32 saves. Erase it to go on.
     Exhausted,

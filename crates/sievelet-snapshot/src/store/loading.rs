@@ -35,6 +35,6 @@ impl<F: PartsMut> Loading<'_, F> {
 
 impl<F: PartsMut> Drop for Loading<'_, F> {
     fn drop(&mut self) {
-        self.0.clear();
+        self.0.discard();
     }
 }

@@ -16,7 +16,7 @@
 //!         Some(_) => heard.resume(0),
 //!         None => heard.reset(seed),
 //!     }
-//!     // From time to time, and when the supply begins to fail:
+//!     // From time to time. A save may erase pages first, which a failing supply may not outlast.
 //!     store.save(heard)?;
 //!     Ok(())
 //! }

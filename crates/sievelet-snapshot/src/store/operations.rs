@@ -15,7 +15,7 @@ macro_rules! store {
         use super::{Aligned, DEFAULT_BUFFER, Error, Stored};
         use crate::encoder::Encoder;
         use crate::format::{add, checksum_of, CRC, Checksum, HEADER_BYTES, INTACT, Registers, WORD, copy, word};
-        use crate::header::position;
+        use crate::header::{claimed_length, position};
         use crate::{KeyType, Save};
 
         $(#[$doc])*
@@ -36,7 +36,7 @@ macro_rules! store {
             ///
             /// [`Error::BadRegion`].
             pub fn new(flash: F, region: Range<u32>) -> Result<Self, Error<F::Error>> {
-                Self::with_buffer(flash, region)
+                Self::with_buffer_size(flash, region)
             }
         }
 
@@ -50,7 +50,7 @@ macro_rules! store {
             /// # Errors
             ///
             /// [`Error::BadRegion`].
-            pub fn with_buffer(flash: F, region: Range<u32>) -> Result<Self, Error<F::Error>> {
+            pub fn with_buffer_size(flash: F, region: Range<u32>) -> Result<Self, Error<F::Error>> {
                 let Some(region) = Region::new(Self::GEOMETRY, region, flash.capacity()) else {
                     return Err(Error::BadRegion);
                 };
@@ -70,12 +70,14 @@ macro_rules! store {
             }
 
             /// Gives the device back.
+            #[must_use]
             pub fn into_flash(self) -> F {
                 self.flash
             }
 
             /// Stores the filter, and reads it back. Whatever happens, a load gives this snapshot
-            /// or the one before.
+            /// or the one before. Where the device does not keep what is written, it tries further
+            /// on, for up to one lap of the region.
             ///
             /// # Errors
             ///
@@ -86,11 +88,15 @@ macro_rules! store {
                 filter: &(impl Parts + ?Sized),
             ) -> Result<Stored, Error<F::Error>> {
                 let byte_len = Save::new(filter).byte_len() as u32;
-                self.require_room(byte_len)?;
-                let record = self.begin(byte_len)$($await)*?;
-                self.write_snapshot(record.address, filter)$($await)*?;
-                self.commit(&record)$($await)*?;
-                Ok(record.report(false))
+                self.start_lap(byte_len)?;
+                loop {
+                    let record = self.begin(byte_len)$($await)*?;
+                    if self.write_snapshot(record.address, filter)$($await)*?
+                        && self.commit(&record)$($await)*?
+                    {
+                        return Ok(record.report(false));
+                    }
+                }
             }
 
             /// Makes later loads find nothing, as safely as a save. It does not wipe the region.
@@ -99,9 +105,13 @@ macro_rules! store {
             ///
             /// As [`save`](Self::save).
             pub $($async)* fn clear(&mut self) -> Result<(), Error<F::Error>> {
-                self.require_room(0)?;
-                let record = self.begin(0)$($await)*?;
-                Ok(self.commit(&record)$($await)*?)
+                self.start_lap(0)?;
+                loop {
+                    let record = self.begin(0)$($await)*?;
+                    if self.commit(&record)$($await)*? {
+                        return Ok(());
+                    }
+                }
             }
 
             /// Finds the latest intact snapshot. `None` if the region is blank or cleared, or no
@@ -149,17 +159,21 @@ macro_rules! store {
             }
 
             #[inline(always)]
-            fn require_room(&self, byte_len: u32) -> Result<(), Error<F::Error>> {
+            fn start_lap(&mut self, byte_len: u32) -> Result<(), Error<F::Error>> {
                 let (needed, found) = (Self::GEOMETRY.min_region(byte_len), self.region.len());
                 if needed > found {
                     return Err(Error::RegionTooSmall { needed, found });
                 }
+                self.region.lap_left = found;
                 Ok(())
             }
 
             /// Finds a place for the next record, and erases it.
             #[inline(always)]
             $($async)* fn begin(&mut self, byte_len: u32) -> Result<Record, Failure<F::Error>> {
+                if self.region.lap_left == 0 {
+                    return Err(Failure::NotWritten);
+                }
                 if !self.region.surveyed {
                     self.survey()$($await)*?;
                 }
@@ -176,46 +190,49 @@ macro_rules! store {
                 self.region.claim(Self::GEOMETRY, byte_len)
             }
 
+            /// False if the device did not keep it.
             #[inline(never)]
             $($async)* fn write_snapshot(
                 &mut self,
                 mut address: u32,
                 filter: &(impl Parts + ?Sized),
-            ) -> Result<(), Failure<F::Error>> {
+            ) -> Result<bool, Failure<F::Error>> {
                 let save = Save::new(filter).key_type(self.key_type);
                 let mut encoder = Encoder::new(&save);
                 while let count @ 1.. = encoder.fill(self.blank_piece()) {
                     let bytes = (count as u32).next_multiple_of(Self::GEOMETRY.word);
-                    self.write_and_check(address, bytes)$($await)*?;
+                    if !self.write_and_check(address, bytes)$($await)*? {
+                        return Ok(false);
+                    }
                     address += bytes;
                 }
-                Ok(())
+                Ok(true)
             }
 
+            /// Writes the label. False if the device did not keep it.
             #[inline(never)]
-            $($async)* fn commit(&mut self, record: &Record) -> Result<(), Failure<F::Error>> {
+            $($async)* fn commit(&mut self, record: &Record) -> Result<bool, Failure<F::Error>> {
                 let label = Self::GEOMETRY.label;
                 record.encode(label, self.blank_piece());
-                self.write_and_check(record.address - label, label)$($await)*?;
-                self.region.commit(Self::GEOMETRY, *record);
-                Ok(())
+                let is_kept = self.write_and_check(record.address - label, label)$($await)*?;
+                if is_kept {
+                    self.region.commit(Self::GEOMETRY, *record);
+                }
+                Ok(is_kept)
             }
 
-            /// Writes the first `count` bytes of the buffer, and reads them back.
+            /// Writes the first `count` bytes of the buffer, and tells whether they read back.
             #[inline(never)]
             $($async)* fn write_and_check(
                 &mut self,
                 address: u32,
                 count: u32,
-            ) -> Result<(), Failure<F::Error>> {
+            ) -> Result<bool, Failure<F::Error>> {
                 let bytes = self.buffer.0.get_mut(..count as usize).unwrap_or_default();
                 let written = checksum_of(bytes);
                 self.flash.write(address, bytes)$($await)*.map_err(Failure::Flash)?;
                 self.flash.read(address, bytes)$($await)*.map_err(Failure::Flash)?;
-                if checksum_of(bytes) != written {
-                    return Err(Failure::NotWritten);
-                }
-                Ok(())
+                Ok(checksum_of(bytes) == written)
             }
 
             /// Finds the latest record that is intact.
@@ -237,16 +254,47 @@ macro_rules! store {
                 let rejected = self.region.newest.take();
                 let mut address = self.region.start;
                 while self.region.end - address >= Self::GEOMETRY.label {
-                    let label = self.buffer.0.get_mut(..Self::GEOMETRY.label as usize);
-                    let label = label.unwrap_or_default();
-                    self.flash.read(address, label)$($await)*.map_err(Failure::Flash)?;
-                    let found = self.region.record_at(Self::GEOMETRY, address, label);
-                    if let Some(record) = &found {
-                        self.region.consider(record, rejected.as_ref());
+                    let mut found = self.read_label(address)$($await)*?;
+                    if found.is_none() {
+                        // After one garbled reading, a save could reuse this record's number.
+                        found = self.read_label(address)$($await)*?;
                     }
-                    address = self.region.next_label(Self::GEOMETRY, address, found);
+                    let byte_len = match &found {
+                        Some(record) => {
+                            self.region.consider(record, rejected.as_ref());
+                            Some(record.byte_len)
+                        }
+                        None => self.length_behind_bad_label(address)$($await)*?,
+                    };
+                    address = self.region.next_label(Self::GEOMETRY, address, byte_len);
                 }
                 Ok(())
+            }
+
+            /// Leaves the label's bytes in the buffer.
+            #[inline(never)]
+            $($async)* fn read_label(&mut self, address: u32) -> Result<Option<Record>, Failure<F::Error>> {
+                let label = self.buffer.0.get_mut(..Self::GEOMETRY.label as usize);
+                let label = label.unwrap_or_default();
+                self.flash.read(address, label)$($await)*.map_err(Failure::Flash)?;
+                Ok(self.region.record_at(Self::GEOMETRY, address, label))
+            }
+
+            /// The length that a decayed label gave, so that it hides no later record of its page.
+            #[inline(always)]
+            $($async)* fn length_behind_bad_label(
+                &mut self,
+                address: u32,
+            ) -> Result<Option<u32>, Failure<F::Error>> {
+                let behind = self.region.next_label(Self::GEOMETRY, address, Some(0));
+                if self.region.starts_page(Self::GEOMETRY, behind) {
+                    return Ok(None);
+                }
+                // A label follows that of a cleared store, and a snapshot any other.
+                Ok(match self.read_label(behind)$($await)*? {
+                    Some(_) => Some(0),
+                    None => claimed_length(&self.buffer.0),
+                })
             }
 
             /// True also if there is nothing to check.

@@ -38,7 +38,7 @@ impl Geometry {
         let split = if word.is_multiple_of(WORD) { 0 } else { word };
         assert!(
             piece >= HEADER_BYTES && piece >= split + WORD && label <= u16::MAX as usize,
-            "the store's buffer must hold at least 28 bytes in whole writes: see `with_buffer`"
+            "the store's buffer must hold at least 28 bytes in whole writes: see `with_buffer_size`"
         );
         Self {
             word: word as u32,
@@ -85,6 +85,8 @@ pub(super) struct Region {
     cursor: Option<u32>,
     /// Whether the rest of the cursor's page is erased, and can be reached from the page's start.
     appendable: bool,
+    /// How many more bytes of the region this save may try.
+    pub(super) lap_left: u32,
 }
 
 impl Region {
@@ -101,6 +103,7 @@ impl Region {
             sequence: 0,
             cursor: None,
             appendable: false,
+            lap_left: 0,
         })
     }
 
@@ -121,19 +124,24 @@ impl Region {
         (record.address - address == geometry.label && record.byte_len <= room).then_some(record)
     }
 
-    /// Where to look for a label after looking at `address`.
+    /// Where to look for a label after one at `address`, whose snapshot has this length if known.
     #[inline(always)]
     pub(super) fn next_label(
         &self,
         geometry: Geometry,
         address: u32,
-        found: Option<Record>,
+        byte_len: Option<u32>,
     ) -> u32 {
         let next_page = self.page_up(geometry, address + 1);
-        match found.map(|record| address + geometry.record_bytes(record.byte_len)) {
-            Some(end) if end < next_page && next_page - end >= geometry.label => end,
+        match byte_len.map(|byte_len| geometry.record_bytes(byte_len.min(geometry.page))) {
+            Some(bytes) if bytes + geometry.label <= next_page - address => address + bytes,
             _ => next_page,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn starts_page(&self, geometry: Geometry, address: u32) -> bool {
+        self.page_up(geometry, address) == address
     }
 
     /// Chooses the address of the next label, and the end of what must be erased from there. Until
@@ -168,6 +176,9 @@ impl Region {
             (start, self.page_up(geometry, start + bytes))
         };
         (self.cursor, self.appendable, self.surveyed) = (Some(address + bytes), false, false);
+        self.lap_left = self
+            .lap_left
+            .saturating_sub((erase_end - address).max(bytes));
         Some((address, erase_end))
     }
 

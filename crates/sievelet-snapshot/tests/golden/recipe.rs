@@ -59,5 +59,7 @@ pub fn fill_dedup(filter: &mut Dedup) {
 /// The last 41 keys are within the horizon.
 pub fn fill_timed_dedup(filter: &mut TimedDedup) {
     filter.reset(SEED);
-    filter.extend((0..KEYS).map(|index| (key(index), time(index))));
+    for index in 0..KEYS {
+        let _ = filter.observe(&key(index), time(index));
+    }
 }

@@ -159,26 +159,32 @@ fn it_reads_shapes_on_each_side_of_every_threshold() {
     ] {
         let keys = &longs(2 * size + 500);
         reader.agrees_on(
-            on_heap!(Bloom, bloom::Shape::with_rate(size, rate)),
+            on_heap!(Bloom, bloom::Shape::with_rate(size as usize, rate)),
             size,
             keys,
         );
         reader.agrees_on(
-            on_heap!(BlockedBloom, blocked_bloom::Shape::with_rate(size, rate)),
+            on_heap!(
+                BlockedBloom,
+                blocked_bloom::Shape::with_rate(size as usize, rate)
+            ),
             size,
             keys,
         );
         reader.agrees_on(
-            on_heap!(CountingBloom, counting_bloom::Shape::with_rate(size, rate)),
+            on_heap!(
+                CountingBloom,
+                counting_bloom::Shape::with_rate(size as usize, rate)
+            ),
             size,
             keys,
         );
         reader.agrees_on(
-            on_heap!(Cuckoo, cuckoo::Shape::with_rate(size, rate)),
+            on_heap!(Cuckoo, cuckoo::Shape::with_rate(size as usize, rate)),
             size,
             keys,
         );
-        let window = dedup::Shape::with_rate(size, rate);
+        let window = dedup::Shape::with_rate(size as usize, rate);
         reader.agrees_on(on_heap!(Dedup, window), 2 * size, keys);
         reader.agrees_on(
             on_heap!(TimedDedup, window.unwrap().within(9)),
@@ -186,7 +192,7 @@ fn it_reads_shapes_on_each_side_of_every_threshold() {
             keys,
         );
         reader.agrees_on(
-            on_heap!(Dedup, dedup::Shape::exact::<u64>(size)),
+            on_heap!(Dedup, dedup::Shape::exact::<u64>(size as usize)),
             2 * size,
             keys,
         );

@@ -26,7 +26,7 @@ fn a_bloom_filter_with_a_twentieth_of_its_keys_shrinks_to_35_percent() {
         (1_000, 1e-6),
         (100_000, 0.01),
     ] {
-        let shape = bloom::Shape::with_rate(keys, rate).unwrap();
+        let shape = bloom::Shape::with_rate(keys as usize, rate).unwrap();
         let mut filter = Bloom::with_buffer(shape, vec![0; shape.table_bytes()]).unwrap();
         let mut longest = |held: u32| {
             let length = |seed| {

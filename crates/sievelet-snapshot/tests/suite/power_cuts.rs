@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
+use sievelet::FilterMut;
 use sievelet_snapshot::store::{Eeprom, Error, Store, newest_in_dump};
 
 use crate::support::flash::{At24, Device, Nor, TEARS, Tear};
@@ -23,7 +24,7 @@ trait Subject: sievelet_snapshot::FixedSize + Default + Clone + PartialEq + std:
 impl Subject for Large {
     fn fill(&mut self, seed: u32, keys: Range<u32>) {
         self.reset(seed);
-        self.extend(keys.map(|key| (key, 0)));
+        self.at(0).try_extend(keys).unwrap();
     }
 }
 

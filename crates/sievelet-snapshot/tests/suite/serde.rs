@@ -139,3 +139,49 @@ fn a_filter_in_a_buffer_serialises_as_the_macro_s_type() {
     let copy: Bloom = postcard::from_bytes(&postcard::to_allocvec(&filter).unwrap()).unwrap();
     assert_eq!(copy, filter);
 }
+
+#[test]
+fn a_large_filter_round_trips_through_cbor_and_json_with_no_heap() {
+    type Large = sievelet::Bloom![keys: 10_000, rate: 0.01];
+    let mut filter = Large::new();
+    filter.extend(0..10_000_u32);
+
+    let mut cbor = Vec::new();
+    ciborium::into_writer(&filter, &mut cbor).unwrap();
+    assert_eq!(
+        ciborium::from_reader::<Large, _>(&cbor[..]).unwrap(),
+        filter
+    );
+
+    let mut text = vec![0; 5 * size_of::<Large>()];
+    let length = serde_json_core::to_slice(&filter, &mut text).unwrap();
+    assert_eq!(text[..length], serde_json::to_vec(&filter).unwrap());
+    let (copy, _) = serde_json_core::from_slice::<Large>(&text[..length]).unwrap();
+    assert_eq!(copy, filter);
+}
+
+/// Stored in this form too, a filter must open for ever.
+#[test]
+fn the_elements_are_the_fields_of_the_golden_snapshot() {
+    let bytes = crate::golden::golden("timed_dedup");
+    let words = |bytes: &[u8]| -> Vec<u32> {
+        bytes
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(u32::from_le_bytes)
+            .collect()
+    };
+    let (header, rest) = bytes.split_at(28);
+    let (table, trailer) = rest.split_at(rest.len() - 18 * 4);
+    let (header, registers) = (words(header), words(&trailer[..17 * 4]));
+    let parameters = header[4..].try_into().unwrap();
+    let elements: Elements = (1, 6, parameters, header[3], registers, table.to_vec());
+
+    let mut filter = TimedDedup::new();
+    sievelet_snapshot::restore(&mut filter, &bytes).unwrap();
+    let stored = postcard::to_allocvec(&elements).unwrap();
+    assert_eq!(postcard::to_allocvec(&filter).unwrap(), stored);
+    assert_eq!(postcard::from_bytes(&stored), Ok(filter));
+}

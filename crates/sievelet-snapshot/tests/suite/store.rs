@@ -249,22 +249,71 @@ fn wear_is_even() {
 }
 
 #[test]
-fn a_worn_page_is_reported_and_passed_over() {
-    let mut store = store_of(4);
-    store.flash_mut().0.worn_out = PAGE + 40..PAGE + 60;
-    let (mut held, mut failures) = (None, 0);
-    for round in 0..12 {
-        let filter = Bloom::used(round, 90);
-        match store.save(&filter) {
-            Ok(_) => held = Some(filter),
-            Err(error) => {
-                assert_eq!(error, Error::NotWritten);
-                failures += 1;
+fn worn_pages_are_passed_over_also_by_a_store_that_has_just_booted() {
+    // In a snapshot, in a label, and all but two pages.
+    for worn_out in [PAGE + 40..PAGE + 60, PAGE..PAGE + 4, PAGE..5 * PAGE] {
+        let mut store = store_of(6);
+        store.flash_mut().0.worn_out = worn_out;
+        for round in 0..20 {
+            let filter = (round % 5 != 1).then(|| Bloom::used(round, 90));
+            match &filter {
+                Some(filter) => drop(store.save(filter).unwrap()),
+                None => store.clear().unwrap(),
             }
+            store = reboot(store);
+            assert_eq!(loaded(&mut store), filter);
         }
-        assert_eq!(loaded(&mut store), held);
     }
-    assert_eq!(failures, 3);
+}
+
+#[test]
+fn a_worn_region_is_reported_after_one_lap() {
+    let mut store = store_of(6);
+    store.save(&Bloom::used(1, 90)).unwrap();
+    store.flash_mut().0.worn_out = PAGE..6 * PAGE;
+    assert_eq!(store.save(&Bloom::used(2, 90)), Err(Error::NotWritten));
+    assert_eq!(erases(&mut store, PAGE), [1, 2, 1, 1, 1, 1]);
+    assert_eq!(loaded(&mut reboot(store)), Some(Bloom::used(1, 90)));
+}
+
+/// Five records in the last of two pages, the third of them a clear.
+fn sharing_a_page() -> (Nor<1, 4, 1_024>, Vec<usize>) {
+    let mut store = reboot_on(Nor::blank(2_048, 0xFF));
+    store.save(&Bloom::new()).unwrap();
+    let (mut store, mut labels) = (reboot(store), Vec::new());
+    for round in 1..=5 {
+        match round {
+            3 => store.clear().unwrap(),
+            _ => labels.push(store.save(&Bloom::used(round, 9)).unwrap().address as usize - LABEL),
+        }
+    }
+    labels.insert(2, labels[2] - LABEL);
+    (store.into_flash(), labels)
+}
+
+#[test]
+fn a_decayed_label_hides_no_later_record_of_its_page() {
+    let (flash, labels) = sharing_a_page();
+    for label in &labels[..4] {
+        for bit in 0..LABEL * 8 {
+            let mut flash = flash.clone();
+            flash.0.bytes[label + bit / 8] ^= 1 << (bit % 8);
+            assert_eq!(loaded(&mut reboot_on(flash)), Some(Bloom::used(5, 9)));
+        }
+    }
+}
+
+#[test]
+fn no_garbled_read_loses_a_save() {
+    let (flash, _) = sharing_a_page();
+    let mut store = reboot_on(flash.clone());
+    store.save(&Bloom::used(6, 9)).unwrap();
+    for garbled_at in store.flash_mut().0.reads_left..flash.0.reads_left {
+        let mut store = reboot_on(flash.clone());
+        store.flash_mut().0.garbled_at = Some(garbled_at);
+        store.save(&Bloom::used(6, 9)).unwrap();
+        assert_eq!(loaded(&mut reboot(store)), Some(Bloom::used(6, 9)));
+    }
 }
 
 #[test]
@@ -333,7 +382,8 @@ fn a_store_with_a_tag_refuses_only_another_tag() {
 #[test]
 fn other_buffers_serve_other_write_sizes() {
     fn check<D: Device, const BUFFER: usize>() {
-        let mut store = Store::<_, BUFFER>::with_buffer(D::blank(6_144, 0xFF), 0..6_144).unwrap();
+        let mut store =
+            Store::<_, BUFFER>::with_buffer_size(D::blank(6_144, 0xFF), 0..6_144).unwrap();
         for round in 0..20 {
             let mut filter = TimedDedup::new();
             store.save(&TimedDedup::used(round, 70)).unwrap();

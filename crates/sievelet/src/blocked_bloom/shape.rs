@@ -6,7 +6,7 @@ use crate::fields::Fields;
 use crate::hash::Seed;
 use crate::range::{Range, SPARE_BITS, bit_length};
 use crate::sizing::{
-    MAX_BUDGET_RATE, MIN_RATE, SEED_BYTES, check, check_keys, check_rate, pow, smallest,
+    MAX_BUDGET_RATE, MIN_RATE, SEED_BYTES, check, check_keys, check_rate, narrow, pow, smallest,
 };
 use crate::{Key, ShapeError};
 
@@ -46,7 +46,8 @@ impl Shape {
     /// # Errors
     ///
     /// No keys, a rate outside 1e-9 to 1, or too large a table.
-    pub const fn with_rate(keys: u32, rate: f64) -> Result<Self, ShapeError> {
+    pub const fn with_rate(keys: usize, rate: f64) -> Result<Self, ShapeError> {
+        let keys = narrow(keys);
         check!(check_keys(keys));
         check!(check_rate(rate));
         let two_lanes = Probes::needs_two_lanes(keys, rate);
@@ -76,7 +77,8 @@ impl Shape {
     /// # Errors
     ///
     /// No keys, too large a table, or a budget that buys no rate under one half.
-    pub const fn with_budget(keys: u32, bytes: u32) -> Result<Self, ShapeError> {
+    pub const fn with_budget(bytes: usize, keys: usize) -> Result<Self, ShapeError> {
+        let (bytes, keys) = (narrow(bytes), narrow(keys));
         check!(check_keys(keys));
         let words = bytes.saturating_sub(SEED_BYTES as u32) / 4;
         if words > MAX_WORDS {

@@ -9,7 +9,7 @@ macro_rules! bloom_basics {
             /// Whether the two have the same shape and seed, and so can be combined.
             #[must_use]
             pub fn is_compatible(&self, other: &$Filter<impl $crate::Storage<$Shape>>) -> bool {
-                self.shape() == other.shape() && self.seed == other.seed
+                self.lent_shape() == other.lent_shape() && self.seed == other.seed
             }
 
             /// Whether it holds no key. Reads the whole table.
@@ -22,7 +22,7 @@ macro_rules! bloom_basics {
             /// the whole table, and uses floating point.
             #[must_use]
             pub fn estimated_len(&self) -> usize {
-                self.shape().fill().estimated_keys(self.occupied())
+                self.lent_shape().fill().estimated_keys(self.occupied())
             }
 
             /// Whether it is fuller than its capacity explains, so that the rate no longer holds.
@@ -36,7 +36,7 @@ macro_rules! bloom_basics {
                         None => None,
                     }
                 };
-                self.occupied() > fixed.unwrap_or_else(|| self.shape().fill().limit())
+                self.occupied() > fixed.unwrap_or_else(|| self.lent_shape().fill().limit())
             }
         }
 
@@ -52,7 +52,7 @@ macro_rules! bloom_basics {
                 other: &$Filter<impl $crate::Storage<$Shape>>,
                 operation: impl Fn(u8, u8) -> u8,
             ) -> Result<(), $crate::Incompatible> {
-                if self.shape() != other.shape() {
+                if self.lent_shape() != other.lent_shape() {
                     return Err($crate::Incompatible::Shape);
                 }
                 if self.seed != other.seed {

@@ -71,7 +71,7 @@ impl<S: Storage<Shape>> Bloom<S> {
     /// The false-positive rate as it is now. Reads the whole table, and uses floating point.
     #[must_use]
     pub fn expected_rate(&self) -> f64 {
-        self.shape().rate_with(self.occupied())
+        self.lent_shape().rate_with(self.occupied())
     }
 }
 

@@ -113,14 +113,14 @@ impl<S: Storage<Shape>> CountingBloom<S> {
     /// How many counters have reached 15 and will stay there until `clear`. They raise the rate,
     /// and a key with no other counters can no longer be removed. Reads the whole table.
     #[must_use]
-    pub fn saturated(&self) -> usize {
+    pub fn saturated_counters(&self) -> usize {
         self.counters().filter(|&count| count == STUCK).count()
     }
 
     /// The false-positive rate as it is now. Reads the whole table, and uses floating point.
     #[must_use]
     pub fn expected_rate(&self) -> f64 {
-        self.shape().0.rate_with(self.occupied())
+        self.lent_shape().0.rate_with(self.occupied())
     }
 
     /// Makes `plain` the filter that gives the same answers in a quarter of the bytes, seed and all.
@@ -143,7 +143,7 @@ impl<S: Storage<Shape>> CountingBloom<S> {
         &self,
         plain: &mut Bloom<impl StorageMut<bloom::Shape>>,
     ) -> Result<(), Incompatible> {
-        if *plain.shape() != self.shape().0 {
+        if *plain.lent_shape() != self.lent_shape().0 {
             return Err(Incompatible::Shape);
         }
         plain.reset(self.seed());

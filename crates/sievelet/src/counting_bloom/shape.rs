@@ -2,7 +2,7 @@ use core::fmt;
 
 use crate::ShapeError;
 use crate::bloom::{self, Fill};
-use crate::sizing::{SEED_BYTES, check};
+use crate::sizing::{SEED_BYTES, check, narrow};
 
 const COUNTER_BITS: u32 = 4;
 
@@ -26,7 +26,7 @@ impl Shape {
     /// # Errors
     ///
     /// No keys, a rate outside 1e-9 to 1, or too large a table.
-    pub const fn with_rate(keys: u32, rate: f64) -> Result<Self, ShapeError> {
+    pub const fn with_rate(keys: usize, rate: f64) -> Result<Self, ShapeError> {
         Ok(Self(check!(bloom::Shape::with_rate(keys, rate))))
     }
 
@@ -35,7 +35,8 @@ impl Shape {
     /// # Errors
     ///
     /// No keys, too large a table, or a budget that buys no rate under one half.
-    pub const fn with_budget(keys: u32, bytes: u32) -> Result<Self, ShapeError> {
+    pub const fn with_budget(bytes: usize, keys: usize) -> Result<Self, ShapeError> {
+        let (bytes, keys) = (narrow(bytes), narrow(keys));
         let words = bytes.saturating_sub(SEED_BYTES as u32) / 4 / COUNTER_BITS;
         Ok(Self(check!(bloom::Shape::with_words(words, keys))))
     }

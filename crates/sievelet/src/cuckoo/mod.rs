@@ -110,7 +110,7 @@ impl<S: Storage<Shape>> Cuckoo<S> {
     #[inline(always)]
     fn buckets(&self) -> Buckets<'_> {
         Buckets {
-            shape: self.shape(),
+            shape: self.lent_shape(),
             seed: self.seed,
         }
     }
@@ -150,14 +150,14 @@ impl<S: Storage<Shape>> Cuckoo<S> {
 
     /// The share of the slots that are taken, from 0 to 1. Uses floating point.
     #[must_use]
-    pub fn load(&self) -> f64 {
-        f64::from(self.state.0) / f64::from(self.shape().slots())
+    pub fn load_factor(&self) -> f64 {
+        f64::from(self.state.0) / f64::from(self.lent_shape().slots())
     }
 
     /// The false-positive rate as it is now. Uses floating point.
     #[must_use]
     pub fn expected_rate(&self) -> f64 {
-        self.shape().rate_with(self.state.0)
+        self.lent_shape().rate_with(self.state.0)
     }
 }
 

@@ -38,7 +38,7 @@ impl Shape {
     /// # Errors
     ///
     /// No keys, a rate outside 1e-9 to 1, or too large a table.
-    pub const fn with_rate(keys: u32, rate: f64) -> Result<Self, ShapeError> {
+    pub const fn with_rate(keys: usize, rate: f64) -> Result<Self, ShapeError> {
         Tuning::new().with_rate(keys, rate)
     }
 
@@ -47,8 +47,8 @@ impl Shape {
     /// # Errors
     ///
     /// No keys, too large a table, or a budget in which the keys would not reliably fit.
-    pub const fn with_budget(keys: u32, bytes: u32) -> Result<Self, ShapeError> {
-        Tuning::new().with_budget(keys, bytes)
+    pub const fn with_budget(bytes: usize, keys: usize) -> Result<Self, ShapeError> {
+        Tuning::new().with_budget(bytes, keys)
     }
 
     #[inline(always)]

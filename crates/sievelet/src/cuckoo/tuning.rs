@@ -3,7 +3,7 @@
 use super::Shape;
 use super::shape::{MAX_FINGERPRINT, MIN_FINGERPRINT};
 use crate::range::Range;
-use crate::sizing::{check, check_keys, check_rate, pow, smallest};
+use crate::sizing::{check, check_keys, check_rate, narrow, pow, smallest};
 use crate::{Cuckoo, ShapeError};
 
 /// What each cause of a failed fill may have of the promised 1 in 100,000. The rest is margin for
@@ -104,7 +104,8 @@ impl Tuning {
     /// # Errors
     ///
     /// No keys, a rate outside 1e-9 to 1, too large a table, or a tuning that cannot be kept.
-    pub const fn with_rate(self, keys: u32, rate: f64) -> Result<Shape, ShapeError> {
+    pub const fn with_rate(self, keys: usize, rate: f64) -> Result<Shape, ShapeError> {
+        let keys = narrow(keys);
         check!(self.check(keys));
         check!(check_rate(rate));
         let mut best = Err(ShapeError::TooLarge);
@@ -128,7 +129,8 @@ impl Tuning {
     /// # Errors
     ///
     /// No keys, a width outside 6 to 32, too large a table, or a tuning that cannot be kept.
-    pub const fn with_fingerprint(self, keys: u32, bits: u32) -> Result<Shape, ShapeError> {
+    pub const fn with_fingerprint(self, keys: usize, bits: u32) -> Result<Shape, ShapeError> {
+        let keys = narrow(keys);
         check!(self.check(keys));
         match bits {
             MIN_FINGERPRINT..=MAX_FINGERPRINT => self.fit(keys, bits, 1.0, Range::MAX_LEN),
@@ -141,7 +143,8 @@ impl Tuning {
     /// # Errors
     ///
     /// No keys, too large a table, or a budget in which the keys would not reliably fit.
-    pub const fn with_budget(self, keys: u32, bytes: u32) -> Result<Shape, ShapeError> {
+    pub const fn with_budget(self, bytes: usize, keys: usize) -> Result<Shape, ShapeError> {
+        let (bytes, keys) = (narrow(bytes), narrow(keys));
         check!(self.check(keys));
         let words = bytes.saturating_sub(size_of::<Cuckoo<()>>() as u32) / 4;
         if words > Range::MAX_LEN / 32 {

@@ -9,7 +9,7 @@ pub use shape::Shape;
 use crate::common::filter_basics;
 use crate::filter::impl_filter;
 use crate::hash::Seed;
-use crate::{Key, ShapeError, Storage, StorageMut};
+use crate::{Key, Storage, StorageMut};
 
 /// What a window filter says of a key.
 ///
@@ -63,26 +63,14 @@ pub struct Dedup<S> {
 impl<S: StorageMut<Shape>> Dedup<S> {
     /// Tells whether the key is new, and records it if so.
     ///
-    /// A key too wide for a macro's `exact` type is a compile error. For a shape chosen at run
-    /// time, see [`try_observe`](Self::try_observe).
+    /// A key too wide for a macro's `exact` type fails `cargo build`, though not `cargo check`.
+    /// For a shape chosen at run time, ask [`check_key`](Shape::check_key) once.
     #[inline]
     pub fn observe<K: Key + ?Sized>(&mut self, key: &K) -> Verdict {
         const { Self::require_key::<K>() }
         let lookup = self.search(key);
         let (shape, table) = self.storage.lend_mut();
         self.state.observe(shape, table, &lookup)
-    }
-
-    /// As [`observe`](Self::observe), which would hash a key that is too wide for an exact shape
-    /// chosen at run time, and so allow false positives.
-    ///
-    /// # Errors
-    ///
-    /// [`ShapeError::KeyTooWide`], with nothing changed.
-    #[inline]
-    pub fn try_observe<K: Key + ?Sized>(&mut self, key: &K) -> Result<Verdict, ShapeError> {
-        self.shape().check_key::<K>()?;
-        Ok(self.observe(key))
     }
 
     /// Erases the key's record, so that it is new again: after failing to forward a packet, say.

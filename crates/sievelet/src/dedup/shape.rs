@@ -2,7 +2,7 @@ use core::fmt;
 
 use crate::fields::Fields;
 use crate::range::{Range, bit_length};
-use crate::sizing::{FINGERPRINT_BIAS, check, check_rate, needs_two_lanes, pow};
+use crate::sizing::{FINGERPRINT_BIAS, check, check_rate, narrow, needs_two_lanes, pow};
 use crate::{Key, ShapeError, timed_dedup};
 
 const MAX_WINDOW: u32 = 1 << 24;
@@ -46,7 +46,8 @@ impl Shape {
     /// # Errors
     ///
     /// A window outside 1 to 2^24, or a rate outside 1e-9 to 1.
-    pub const fn with_rate(last: u32, rate: f64) -> Result<Self, ShapeError> {
+    pub const fn with_rate(last: usize, rate: f64) -> Result<Self, ShapeError> {
+        let last = narrow(last);
         check!(check_window(last));
         check!(check_rate(rate));
         let mut shape = Self::new(last, 0, 0);
@@ -62,7 +63,8 @@ impl Shape {
     /// # Errors
     ///
     /// A window outside 1 to 2^24, or a `K` with no [`Key::WIDTH`] of at most eight bytes.
-    pub const fn exact<K: Key + ?Sized>(last: u32) -> Result<Self, ShapeError> {
+    pub const fn exact<K: Key + ?Sized>(last: usize) -> Result<Self, ShapeError> {
+        let last = narrow(last);
         check!(check_window(last));
         match K::WIDTH {
             Some(0..=4) => Ok(Self::new(last, 0, 4)),
@@ -167,9 +169,23 @@ impl Shape {
         self.tag_bits as u32 + self.rests.width
     }
 
-    /// An error if the filter is exact and would not be for this key.
+    /// Checks that an exact window can hold keys of this type. A filter whose shape is chosen at
+    /// run time hashes a key that is too wide, and may then have false positives.
+    ///
+    /// ```
+    /// use sievelet::{ShapeError, dedup::Shape};
+    ///
+    /// let shape = Shape::exact::<u32>(128)?;
+    /// assert_eq!(shape.check_key::<(u16, u8)>(), Ok(()));
+    /// assert_eq!(shape.check_key::<u64>(), Err(ShapeError::KeyTooWide));
+    /// # Ok::<(), ShapeError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`ShapeError::KeyTooWide`].
     #[inline(always)]
-    pub(crate) const fn check_key<K: Key + ?Sized>(&self) -> Result<(), ShapeError> {
+    pub const fn check_key<K: Key + ?Sized>(&self) -> Result<(), ShapeError> {
         match (self.exact_width, K::WIDTH) {
             (0, _) => Ok(()),
             (held, Some(width)) if width <= held as usize => Ok(()),

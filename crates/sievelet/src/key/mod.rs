@@ -17,7 +17,8 @@ use crate::hash::{Digest, Hasher, Seed};
 ///
 /// Integers are little-endian, `bool` is one byte, and strings are UTF-8. Equal bytes are the same
 /// key in any container. Inside a tuple, slice or struct, every part other than an integer or
-/// `bool` is followed by its length, so `("ab", "c")` is not `("a", "bc")`.
+/// `bool` is followed by its length, so `("ab", "c")` is not `("a", "bc")`. For the same
+/// reason a newtype that must equal its content calls `self.0.write_key(sink)`, not `sink.field`.
 ///
 /// Width counts: `7_u16` and `7_u32` are different keys (but for an `exact` filter, which pads
 /// them with zeros), and a bare `7` is an `i32`. `usize` is no

@@ -60,11 +60,12 @@ pub trait Parts: Sealed {
 /// # Ok::<(), sievelet::raw::Inconsistent>(())
 /// ```
 pub trait PartsMut: Parts {
-    /// The table, to be overwritten. Call [`adopt`](Self::adopt) or `clear` afterwards.
+    /// The table, to be overwritten. Call [`adopt`](Self::adopt) or [`discard`](Self::discard)
+    /// afterwards.
     fn table_mut(&mut self) -> &mut [u8];
 
     /// Empties the filter, as after a load that could not be finished.
-    fn clear(&mut self);
+    fn discard(&mut self);
 
     /// As [`Layout::check`], without the code for other kinds of filter.
     ///

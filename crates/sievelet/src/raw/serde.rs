@@ -109,6 +109,10 @@ struct Table<T>(T);
 
 impl Serialize for Table<&[u8]> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Text formats have no bytes, and serde-json-core would write them raw.
+        if serializer.is_human_readable() {
+            return serializer.collect_seq(self.0);
+        }
         serializer.serialize_bytes(self.0)
     }
 }
@@ -117,7 +121,11 @@ impl<'de> DeserializeSeed<'de> for Table<&mut [u8]> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
-        source.deserialize_bytes(self)
+        if source.is_human_readable() {
+            return source.deserialize_seq(self);
+        }
+        // A format that reads from a stream may lend only a few kilobytes of bytes.
+        source.deserialize_byte_buf(self)
     }
 }
 
@@ -136,7 +144,6 @@ impl<'de> Visitor<'de> for Table<&mut [u8]> {
         Ok(())
     }
 
-    /// JSON has no bytes, and writes a list of numbers.
     fn visit_seq<A: SeqAccess<'de>>(self, elements: A) -> Result<(), A::Error> {
         fill(self.0, elements)
     }

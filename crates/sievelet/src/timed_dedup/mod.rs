@@ -10,7 +10,7 @@ pub use shape::Shape;
 use crate::common::filter_basics;
 use crate::dedup::{Lookup, Outcome};
 use crate::hash::Seed;
-use crate::{FilterMut, Key, ShapeError, Storage, StorageMut, Verdict};
+use crate::{FilterMut, Key, Storage, StorageMut, Verdict};
 use at::At;
 
 /// A [`Dedup`](struct@crate::Dedup) whose records also expire, after a horizon of T ticks. Name its
@@ -25,9 +25,10 @@ use at::At;
 ///
 /// # The clock
 ///
-/// `now` is in any unit, and may wrap. The first call sets the filter's clock. A step backwards of
-/// up to T holds it; any other step advances it, so a larger step backwards expires everything.
-/// Calls must come less than 2^32 - T ticks apart.
+/// `now` is in any unit, and may wrap, **but only at 2^32**: widen a 16- or 24-bit counter first.
+/// The first call sets the filter's clock. A step backwards of up to T holds it; any other step
+/// advances it, so a larger step backwards expires everything. Calls must come less than
+/// 2^32 - T ticks apart.
 ///
 /// ```
 /// use sievelet::{TimedDedup, Verdict};
@@ -50,29 +51,13 @@ pub struct TimedDedup<S> {
 impl<S: StorageMut<Shape>> TimedDedup<S> {
     /// Tells whether the key is new, and records it if so.
     ///
-    /// A key too wide for a macro's `exact` type is a compile error. For a shape chosen at run
-    /// time, see [`try_observe`](Self::try_observe).
+    /// A key too wide for a macro's `exact` type fails `cargo build`, though not `cargo check`.
+    /// For a shape chosen at run time, ask [`check_key`](crate::dedup::Shape::check_key) once.
     #[inline]
     pub fn observe<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Verdict {
         const { Self::require_key::<K>() }
         self.advance(now);
         self.observe_now(key)
-    }
-
-    /// As [`observe`](Self::observe), which would hash a key that is too wide for an exact shape
-    /// chosen at run time, and so allow false positives.
-    ///
-    /// # Errors
-    ///
-    /// [`ShapeError::KeyTooWide`], with nothing changed.
-    #[inline]
-    pub fn try_observe<K: Key + ?Sized>(
-        &mut self,
-        key: &K,
-        now: u32,
-    ) -> Result<Verdict, ShapeError> {
-        self.shape().window.check_key::<K>()?;
-        Ok(self.observe(key, now))
     }
 
     /// Whether the key is in the window. It moves the clock, and records nothing. Ask this first,
@@ -168,15 +153,6 @@ impl<S: Storage<Shape>> TimedDedup<S> {
     fn search<K: Key + ?Sized>(&self, key: &K) -> Lookup {
         let (shape, table) = self.storage.lend();
         self.state.ring.search(&shape.window, table, self.seed, key)
-    }
-}
-
-/// Observes each key at its time.
-impl<S: StorageMut<Shape>, K: Key> Extend<(K, u32)> for TimedDedup<S> {
-    fn extend<I: IntoIterator<Item = (K, u32)>>(&mut self, arrivals: I) {
-        for (key, now) in arrivals {
-            let _ = self.observe(&key, now);
-        }
     }
 }
 

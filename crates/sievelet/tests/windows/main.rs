@@ -46,7 +46,7 @@ fn a_full_chain_refuses_and_counts_until_a_record_leaves() {
 fn a_full_chain_opens_when_it_expires() {
     let mut filter = <TimedDedup![last: 100, rate: 1e-9, within: 100]>::new();
     let keys: Vec<u32> = one_bucket().take(25).collect();
-    filter.extend(keys.iter().map(|key| (key, 0)));
+    keys.iter().for_each(|key| _ = filter.observe(key, 0));
     assert_eq!((filter.len(), filter.refused()), (24, 1));
     assert_eq!(filter.observe(&keys[24], 125), Verdict::New);
 }
@@ -90,16 +90,16 @@ fn a_periodic_sender_gets_through() {
 #[test]
 fn keys_are_counted_when_pushed_out_and_not_when_they_expire() {
     let mut filter = <TimedDedup![last: 10, exact: u32, within: 100]>::new();
-    filter.extend((0..1_000_u32).map(|key| (key, key * 13)));
+    (0..1_000_u32).for_each(|key| _ = filter.observe(&key, key * 13));
     assert_eq!(filter.pushed_out(), 0);
-    filter.extend((0..25_u32).map(|key| (key, 20_000)));
+    filter.at(20_000).try_extend(0..25_u32).unwrap();
     assert_eq!(filter.pushed_out(), 15);
 }
 
 #[test]
 fn the_serial_number_can_wrap() {
-    for window in [100, 1_000, 70_000] {
-        let shape = Shape::exact::<u32>(window).unwrap();
+    for window in [100_u32, 1_000, 70_000] {
+        let shape = Shape::exact::<u32>(window as usize).unwrap();
         let mut filter = Dedup::with_buffer(shape, vec![0; shape.table_bytes()]).unwrap();
         // Heads of all ones are those of a filter that was made at this serial number.
         filter.table_mut().fill(0xFF);
@@ -134,11 +134,10 @@ fn a_macro_and_a_buffer_at_any_alignment_are_the_same_filter() {
 fn a_wide_key_is_an_error_value_for_a_run_time_shape() {
     let shape = Shape::exact::<u32>(8).unwrap();
     let mut plain = Dedup::with_buffer(shape, [0; 64]).unwrap();
-    let mut timed = TimedDedup::with_buffer(shape.within(5).unwrap(), [0; 64]).unwrap();
-    assert_eq!(plain.try_observe(&1_u64), Err(ShapeError::KeyTooWide));
-    assert_eq!(timed.try_observe("text", 0), Err(ShapeError::KeyTooWide));
-    assert!(plain.is_empty() && timed.is_empty());
-    assert_eq!(timed.try_observe(&([1_u8; 3], true), 0), Ok(Verdict::New));
+    assert_eq!(shape.check_key::<u64>(), Err(ShapeError::KeyTooWide));
+    assert_eq!(shape.check_key::<str>(), Err(ShapeError::KeyTooWide));
+    assert_eq!(shape.check_key::<([u8; 3], bool)>(), Ok(()));
+    assert_eq!(Shape::with_rate(8, 0.1).unwrap().check_key::<str>(), Ok(()));
 
     // `observe` has no error to give, so it hashes all of the key instead of cutting it short.
     let verdicts = [1_u64, 1 << 32 | 1, 1].map(|key| plain.observe(&key));
@@ -161,8 +160,11 @@ fn every_state_that_arises_passes_its_own_check() {
 fn garbage_in_the_table_causes_no_panic_and_no_endless_walk() {
     let mut rng = fastrand::Rng::with_seed(2);
     for window in [1, 2, 5, 100, 1_000, 70_000] {
-        for shape in
-            [Shape::exact::<u32>(window), Shape::with_rate(window, 0.01)].map(Result::unwrap)
+        for shape in [
+            Shape::exact::<u32>(window as usize),
+            Shape::with_rate(window as usize, 0.01),
+        ]
+        .map(Result::unwrap)
         {
             let mut filter = Dedup::with_buffer(shape, vec![0; shape.table_bytes()]).unwrap();
             rng.fill(filter.table_mut());

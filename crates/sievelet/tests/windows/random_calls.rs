@@ -127,9 +127,9 @@ fn run(shape: Shape, horizon: Option<u32>, seed: u32, calls: u32, lossy: bool) {
 
 fn strict_shapes(window: u32) -> [Shape; 3] {
     [
-        Shape::exact::<u32>(window),
-        Shape::exact::<u64>(window),
-        Shape::with_rate(window, 1e-9),
+        Shape::exact::<u32>(window as usize),
+        Shape::exact::<u64>(window as usize),
+        Shape::with_rate(window as usize, 1e-9),
     ]
     .map(Result::unwrap)
 }
@@ -181,7 +181,7 @@ fn false_positives_never_cause_a_missed_duplicate() {
     ] {
         for (seed, horizon) in (0..).zip(HORIZONS) {
             run(
-                Shape::with_rate(window, rate).unwrap(),
+                Shape::with_rate(window as usize, rate).unwrap(),
                 horizon,
                 seed,
                 100_000,

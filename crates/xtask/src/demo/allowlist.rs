@@ -41,7 +41,7 @@ pub fn run(stage: &Stage) -> Result<membership::Report> {
 
 /// The list as it goes into flash.
 pub fn snapshot(seed: u32) -> Result<Vec<u8>> {
-    let shape = bloom::Shape::with_rate(MEMBERS.count, RATE)?;
+    let shape = bloom::Shape::with_rate(MEMBERS.count as usize, RATE)?;
     let mut list = Bloom::with_buffer(shape, vec![0; shape.table_bytes()])?;
     list.reset(seed);
     list.extend(MEMBERS.iter());

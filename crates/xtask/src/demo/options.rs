@@ -197,10 +197,10 @@ impl Options {
         let keys = self.keys.unwrap_or(DEFAULT_KEYS);
         let rate = self.rate.unwrap_or(DEFAULT_SET_RATE);
         match kind {
-            SetKind::Bloom => bloom::Shape::with_rate(keys, rate).map(drop),
-            SetKind::Blocked => blocked_bloom::Shape::with_rate(keys, rate).map(drop),
-            SetKind::Counting => counting_bloom::Shape::with_rate(keys, rate).map(drop),
-            SetKind::Cuckoo => cuckoo::Shape::with_rate(keys, rate).map(drop),
+            SetKind::Bloom => bloom::Shape::with_rate(keys as usize, rate).map(drop),
+            SetKind::Blocked => blocked_bloom::Shape::with_rate(keys as usize, rate).map(drop),
+            SetKind::Counting => counting_bloom::Shape::with_rate(keys as usize, rate).map(drop),
+            SetKind::Cuckoo => cuckoo::Shape::with_rate(keys as usize, rate).map(drop),
         }?;
         Ok(Filter::Set { kind, keys, rate })
     }
@@ -213,7 +213,7 @@ impl Options {
         let last = self.last.unwrap_or(DEFAULT_LAST);
         let within_ms = self.within.unwrap_or(DEFAULT_WITHIN_MS);
         let rate = self.rate.unwrap_or(DEFAULT_WINDOW_RATE);
-        dedup::Shape::with_rate(last, rate)?.within(within_ms)?;
+        dedup::Shape::with_rate(last as usize, rate)?.within(within_ms)?;
         Ok(Filter::Window {
             last,
             within_ms,

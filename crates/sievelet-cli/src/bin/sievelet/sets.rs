@@ -40,8 +40,10 @@ impl SetKind {
         macro_rules! sized {
             ($module:ident) => {{
                 let shape = match sizing {
-                    Sizing::Rate(rate) => $module::Shape::with_rate(keys, rate)?,
-                    Sizing::Bytes(bytes) => $module::Shape::with_budget(keys, bytes)?,
+                    Sizing::Rate(rate) => $module::Shape::with_rate(keys as usize, rate)?,
+                    Sizing::Bytes(bytes) => {
+                        $module::Shape::with_budget(bytes as usize, keys as usize)?
+                    }
                 };
                 Ok((shape.into(), (shape.ram_bytes(), shape.rate())))
             }};

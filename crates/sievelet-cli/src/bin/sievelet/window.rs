@@ -53,11 +53,17 @@ impl WindowFilter {
     pub fn new(last: u32, within: Option<u32>, accuracy: Accuracy) -> Result<Self, ShapeError> {
         let (untimed, asked) = match accuracy {
             Accuracy::Rate(rate) => (
-                dedup::Shape::with_rate(last, rate)?,
+                dedup::Shape::with_rate(last as usize, rate)?,
                 format!("rate: {rate:?}"),
             ),
-            Accuracy::ExactU32 => (dedup::Shape::exact::<u32>(last)?, "exact: u32".into()),
-            Accuracy::ExactU64 => (dedup::Shape::exact::<u64>(last)?, "exact: u64".into()),
+            Accuracy::ExactU32 => (
+                dedup::Shape::exact::<u32>(last as usize)?,
+                "exact: u32".into(),
+            ),
+            Accuracy::ExactU64 => (
+                dedup::Shape::exact::<u64>(last as usize)?,
+                "exact: u64".into(),
+            ),
         };
         let mut parameters = format!("last: {}, {asked}", grouped(last, '_'));
         let (shape, ram_bytes) = match within {

@@ -51,6 +51,8 @@ pub struct Cells {
     pub worn_out: Range<usize>,
     /// The reads that will succeed.
     pub reads_left: usize,
+    /// One read gets a wrong bit in every byte: the one after which this many are left.
+    pub garbled_at: Option<usize>,
     /// After how many more bytes the power fails, and how.
     pub cut: Option<(usize, Tear)>,
     pub powered: bool,
@@ -65,6 +67,7 @@ impl Cells {
             wear: vec![0; len],
             worn_out: 0..0,
             reads_left: usize::MAX,
+            garbled_at: None,
             cut: None,
             powered: true,
             rng: Rng::with_seed(1),
@@ -78,6 +81,9 @@ impl Cells {
     fn read(&mut self, start: usize, bytes: &mut [u8]) -> Result<(), NorFlashErrorKind> {
         self.reads_left = self.reads_left.checked_sub(1).ok_or(POWER_CUT)?;
         bytes.copy_from_slice(&self.bytes[start..][..bytes.len()]);
+        if self.garbled_at == Some(self.reads_left) {
+            bytes.iter_mut().for_each(|byte| *byte ^= 4);
+        }
         self.powered.then_some(()).ok_or(POWER_CUT)
     }
 
