@@ -32,6 +32,7 @@ mod loading;
 mod operations;
 mod record;
 mod region;
+mod search;
 
 #[cfg(feature = "async")]
 pub use asynchronous::AsyncStore;

@@ -12,10 +12,11 @@ macro_rules! store {
         use super::loading::{Loading, expect, key_type_of};
         use super::record::Record;
         use super::region::{Geometry, Region};
+        use super::search::Search;
         use super::{Aligned, DEFAULT_BUFFER, Error, Stored};
         use crate::encoder::Encoder;
         use crate::format::{add, checksum_of, CRC, Checksum, HEADER_BYTES, INTACT, Registers, WORD, copy, word};
-        use crate::header::{claimed_length, position};
+        use crate::header::position;
         use crate::{KeyType, Save};
 
         $(#[$doc])*
@@ -251,50 +252,19 @@ macro_rules! store {
             /// Replaces the region's `newest` with the latest record before it, if it has one.
             #[inline(never)]
             $($async)* fn find_older(&mut self) -> Result<(), Failure<F::Error>> {
-                let rejected = self.region.newest.take();
-                let mut address = self.region.start;
-                while self.region.end - address >= Self::GEOMETRY.label {
-                    let mut found = self.read_label(address)$($await)*?;
-                    if found.is_none() {
-                        // After one garbled reading, a save could reuse this record's number.
-                        found = self.read_label(address)$($await)*?;
-                    }
-                    let byte_len = match &found {
-                        Some(record) => {
-                            self.region.consider(record, rejected.as_ref());
-                            Some(record.byte_len)
-                        }
-                        None => self.length_behind_bad_label(address)$($await)*?,
-                    };
-                    address = self.region.next_label(Self::GEOMETRY, address, byte_len);
+                let mut search = Search::new(&mut self.region);
+                while let Some(address) = search.next_read(Self::GEOMETRY, &self.region) {
+                    let label = self.buffer.0.get_mut(..Self::GEOMETRY.label as usize);
+                    let label = label.unwrap_or_default();
+                    self.flash.read(address, label)$($await)*.map_err(Failure::Flash)?;
+                    self.examine(&mut search);
                 }
                 Ok(())
             }
 
-            /// Leaves the label's bytes in the buffer.
             #[inline(never)]
-            $($async)* fn read_label(&mut self, address: u32) -> Result<Option<Record>, Failure<F::Error>> {
-                let label = self.buffer.0.get_mut(..Self::GEOMETRY.label as usize);
-                let label = label.unwrap_or_default();
-                self.flash.read(address, label)$($await)*.map_err(Failure::Flash)?;
-                Ok(self.region.record_at(Self::GEOMETRY, address, label))
-            }
-
-            /// The length that a decayed label gave, so that it hides no later record of its page.
-            #[inline(always)]
-            $($async)* fn length_behind_bad_label(
-                &mut self,
-                address: u32,
-            ) -> Result<Option<u32>, Failure<F::Error>> {
-                let behind = self.region.next_label(Self::GEOMETRY, address, Some(0));
-                if self.region.starts_page(Self::GEOMETRY, behind) {
-                    return Ok(None);
-                }
-                // A label follows that of a cleared store, and a snapshot any other.
-                Ok(match self.read_label(behind)$($await)*? {
-                    Some(_) => Some(0),
-                    None => claimed_length(&self.buffer.0),
-                })
+            fn examine(&mut self, search: &mut Search) {
+                search.examine(Self::GEOMETRY, &mut self.region, &self.buffer.0);
             }
 
             /// True also if there is nothing to check.

@@ -111,39 +111,6 @@ impl Region {
         self.end - self.start
     }
 
-    /// The record whose label is at `address` and starts `bytes`, if it lies in the region.
-    #[inline(always)]
-    pub(super) fn record_at(
-        &self,
-        geometry: Geometry,
-        address: u32,
-        bytes: &[u8],
-    ) -> Option<Record> {
-        let record = Record::decode(bytes, address)?;
-        let room = self.end.checked_sub(record.address)?;
-        (record.address - address == geometry.label && record.byte_len <= room).then_some(record)
-    }
-
-    /// Where to look for a label after one at `address`, whose snapshot has this length if known.
-    #[inline(always)]
-    pub(super) fn next_label(
-        &self,
-        geometry: Geometry,
-        address: u32,
-        byte_len: Option<u32>,
-    ) -> u32 {
-        let next_page = self.page_up(geometry, address + 1);
-        match byte_len.map(|byte_len| geometry.record_bytes(byte_len.min(geometry.page))) {
-            Some(bytes) if bytes + geometry.label <= next_page - address => address + bytes,
-            _ => next_page,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn starts_page(&self, geometry: Geometry, address: u32) -> bool {
-        self.page_up(geometry, address) == address
-    }
-
     /// Chooses the address of the next label, and the end of what must be erased from there. Until
     /// [`commit`](Self::commit), the save counts as failed, which also covers a dropped future.
     #[inline(always)]
@@ -195,19 +162,6 @@ impl Region {
         (self.surveyed, self.newest, self.sequence) = (false, None, 0);
     }
 
-    /// Takes `record` for the newest if it is the latest yet seen that is older than `rejected`.
-    #[inline(always)]
-    pub(super) fn consider(&mut self, record: &Record, rejected: Option<&Record>) {
-        self.sequence = self.sequence.max(record.sequence);
-        if rejected.is_none_or(|rejected| record.rank() < rejected.rank())
-            && self
-                .newest
-                .is_none_or(|newest| record.rank() > newest.rank())
-        {
-            self.newest = Some(*record);
-        }
-    }
-
     /// The snapshot that a survey found.
     #[inline(always)]
     pub(super) fn stored<E>(&self) -> Result<Option<Stored>, Failure<E>> {
@@ -222,7 +176,7 @@ impl Region {
     }
 
     #[inline(always)]
-    fn page_up(&self, geometry: Geometry, address: u32) -> u32 {
+    pub(super) fn page_up(&self, geometry: Geometry, address: u32) -> u32 {
         self.start + (address - self.start).next_multiple_of(geometry.page)
     }
 }
