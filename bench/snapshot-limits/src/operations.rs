@@ -35,9 +35,10 @@ pub fn is_refilled(filter: &impl PartsMut) -> bool {
 }
 
 #[inline(never)]
-pub fn any_filter<F: PartsMut>(name: &str, new: impl FnOnce() -> F) {
+pub fn any_filter<F: PartsMut + Clone>(name: &str, new: impl FnOnce() -> F) {
     let filter = &mut new();
     in_memory(name, filter);
+    never_sent(name, filter);
     in_flash(name, filter);
     #[cfg(feature = "foreign-panics")]
     crate::asynchronous::in_flash(name, filter);
@@ -106,6 +107,15 @@ fn in_memory<F: PartsMut>(name: &str, filter: &mut F) {
         }),
         Err(_) => report("Field::restore", name, 0, false),
     }
+}
+
+#[inline(never)]
+fn never_sent<F: PartsMut + Clone>(name: &str, filter: &mut F) {
+    let original = filter.clone();
+    let field = black_box(Field::new(&original));
+    refill("a Field that was never sent", name, filter, |filter| {
+        field.restore(filter)
+    });
 }
 
 #[inline(never)]

@@ -109,11 +109,16 @@ fn same_layout<F: Parts>(from: &F, to: &F) -> bool {
 fn copy_filter<F: PartsMut>(from: &F, to: &mut F) -> Result<(), Inconsistent> {
     copy(from.table(), to.table_mut());
     let mut registers = Registers::EMPTY;
-    let registers = registers.of(from.layout().kind());
+    to.adopt(from.seed(), registers_of(from, &mut registers))
+}
+
+#[inline(never)]
+fn registers_of<'a>(filter: &impl Parts, room: &'a mut Registers) -> &'a [u32] {
+    let registers = room.of(filter.layout().kind());
     for (index, register) in registers.iter_mut().enumerate() {
-        *register = from.register(index).unwrap_or(0);
+        *register = filter.register(index).unwrap_or(0);
     }
-    to.adopt(from.seed(), registers)
+    registers
 }
 
 impl<'a, F> From<Save<'a, F>> for Field<'a, F> {

@@ -43,7 +43,7 @@ macro_rules! calls {
 }
 
 fn shared<F: PartsMut + PartialEq>() {
-    calls!(F, (), |filter, _none| filter.clear(), filter.seed());
+    calls!(F, (), |filter, _none| filter.discard(), filter.seed());
     calls!(F, &F, |filter, other| filter == other);
     calls!(
         F,

@@ -32,7 +32,9 @@ fn demo_verdicts(trace: &Path, options: &str) -> String {
 
 /// What the host's `sievelet replay` answers.
 fn replay_verdicts(trace: &Path, shape: &str) -> String {
-    let build = "build --quiet --profile test --package sievelet-cli --bin sievelet";
+    // With a test among the targets, the features are those of `cargo xtask test`, which has built it.
+    let build =
+        "build --quiet --profile test --workspace --all-features --bin sievelet --test=command";
     let sievelet = cargo::executable(cargo::in_folder("").args(build.split(' '))).unwrap();
     let options = format!("replay --seed {SEED} --verdicts - {shape}");
     stdout(Command::new(sievelet).args(options.split(' ')).arg(trace))
