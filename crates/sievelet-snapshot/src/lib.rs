@@ -1,6 +1,6 @@
 //! Keeps a [`sievelet`] filter across power loss, sends it over a radio, and exchanges it with
 //! Guava. No heap, no `unsafe`, no panic. Saving and restoring work in place, in at most 256 bytes
-//! of stack at any size of filter.
+//! of stack at any size of filter; a poll of the async store takes up to 512.
 //!
 //! ```
 //! use sievelet::{TimedDedup, Verdict};
