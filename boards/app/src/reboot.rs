@@ -1,6 +1,6 @@
 //! The relay, with its window kept in flash, so that a reset does not start the floods again.
 //!
-//! The host says when to save. A product would save on a timer, or on a warning of low power.
+//! The host says when to save. A product would save on a timer.
 
 use core::cell::Cell;
 
