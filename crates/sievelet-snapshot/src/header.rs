@@ -77,11 +77,7 @@ impl Header {
     ///
     /// [`Error::OtherKeyType`].
     pub fn expect_key_type(&self, expected: KeyType) -> Result<(), Error> {
-        let found = self.key_type;
-        if expected.conflicts_with(found) {
-            return Err(Error::OtherKeyType { expected, found });
-        }
-        Ok(())
+        self.key_type.expect(expected)
     }
 }
 

@@ -1,5 +1,7 @@
 use core::fmt;
 
+use crate::Error;
+
 /// A note in a snapshot of what its keys were.
 ///
 /// `7_u32`, `7_u64` and `"7"` are different keys, and a filter that is asked in the wrong type just
@@ -28,9 +30,16 @@ impl KeyType {
     /// `u64`.
     pub const U64: Self = Self(4);
 
+    /// Passes if the two are the same, or either is untagged.
     #[inline(always)]
-    pub(crate) fn conflicts_with(self, other: Self) -> bool {
-        self != other && self != Self::UNTAGGED && other != Self::UNTAGGED
+    pub(crate) fn expect(self, expected: Self) -> Result<(), Error> {
+        if self == expected || self == Self::UNTAGGED || expected == Self::UNTAGGED {
+            return Ok(());
+        }
+        Err(Error::OtherKeyType {
+            expected,
+            found: self,
+        })
     }
 }
 

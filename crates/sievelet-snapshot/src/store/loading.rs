@@ -2,25 +2,23 @@
 
 use sievelet::raw::{Inconsistent, Parts, PartsMut};
 
-use crate::KeyType;
 use crate::fault::Fault;
 use crate::header::RawHeader;
 
 /// Checks that a stored header describes `filter`, and the `byte_len` bytes that its label does.
 #[inline(always)]
-pub(super) fn expect(header: &[u8], byte_len: u32, filter: &impl Parts) -> Result<(), Fault> {
+pub(super) fn expect<'a>(
+    header: &'a [u8],
+    byte_len: u32,
+    filter: &impl Parts,
+) -> Result<RawHeader<'a>, Fault> {
     let header = RawHeader::new(header)?;
     header.expect(filter)?;
     // A store never compresses.
     if header.is_compressed() || header.byte_len() != byte_len as usize {
         return Err(Fault::Inconsistent);
     }
-    Ok(())
-}
-
-#[inline(never)]
-pub(super) fn key_type_of(header: &[u8]) -> KeyType {
-    RawHeader::new(header).map_or(KeyType::UNTAGGED, RawHeader::key_type)
+    Ok(header)
 }
 
 /// A filter whose table is being overwritten. An error or a dropped future leaves it empty.

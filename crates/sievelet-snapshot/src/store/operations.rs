@@ -9,14 +9,13 @@ macro_rules! store {
         use sievelet::raw::{Kind, Parts, PartsMut};
 
         use super::error::Failure;
-        use super::loading::{Loading, expect, key_type_of};
+        use super::loading::{Loading, expect};
         use super::record::Record;
         use super::region::{Geometry, Region};
         use super::search::Search;
         use super::{Aligned, DEFAULT_BUFFER, Error, Stored};
         use crate::encoder::Encoder;
         use crate::format::{add, checksum_of, CRC, Checksum, HEADER_BYTES, INTACT, Registers, WORD, copy, word};
-        use crate::header::position;
         use crate::{KeyType, Save};
 
         $(#[$doc])*
@@ -143,17 +142,14 @@ macro_rules! store {
                     return Ok(None);
                 };
                 let (length, key_type) = (stored.byte_len.min(HEADER_BYTES as u32), self.key_type);
-                let header = self.read_piece(stored.address, length)$($await)*?;
-                if let Err(fault) = expect(header, stored.byte_len, filter) {
-                    return fault.refuse_for(header, header.len(), filter);
-                }
-                let found = key_type_of(header);
-                if key_type.conflicts_with(found) {
-                    return Err(crate::Error::OtherKeyType { expected: key_type, found }.into());
-                }
-                let seed = word(header, position::SEED);
-                let mut checksum = CRC.digest();
-                add(&mut checksum, header);
+                let bytes = self.read_piece(stored.address, length)$($await)*?;
+                let header = match expect(bytes, stored.byte_len, filter) {
+                    Ok(header) => header,
+                    Err(fault) => return fault.refuse_for(bytes, bytes.len(), filter),
+                };
+                header.key_type().expect(key_type)?;
+                let (seed, mut checksum) = (header.seed(), CRC.digest());
+                add(&mut checksum, bytes);
                 let table = stored.address + HEADER_BYTES as u32;
                 self.read_filter(table, seed, checksum, filter)$($await)*?;
                 Ok(Some(stored))
