@@ -6,7 +6,7 @@ use sievelet_snapshot::store::Store;
 use sievelet_snapshot::{Save, restore};
 
 use crate::support::flash::{Device, Nor};
-use crate::support::specimen::Specimen;
+use crate::support::present::Present;
 use crate::support::{in_tests, recipe, to_vec};
 
 pub fn golden(name: &str) -> Vec<u8> {
@@ -14,12 +14,7 @@ pub fn golden(name: &str) -> Vec<u8> {
 }
 
 /// The file must hold the last `held` keys, and be what the recipe makes today.
-fn check<F: Specimen>(
-    name: &str,
-    fill: fn(&mut F),
-    held: u32,
-    holds: impl Fn(&mut F, &u64) -> bool,
-) {
+fn check<F: Present + Default>(name: &str, fill: fn(&mut F), held: u32) -> F {
     let (mut made, mut restored) = (F::default(), F::default());
     fill(&mut made);
     let bytes = to_vec(Save::new(&made).key_type(recipe::KEY_TYPE));
@@ -28,37 +23,21 @@ fn check<F: Specimen>(
         (header.seed(), header.key_type()),
         (recipe::SEED, recipe::KEY_TYPE)
     );
-    assert!(
-        (recipe::KEYS - held..recipe::KEYS).all(|index| holds(&mut restored, &recipe::key(index)))
-    );
+    assert!((recipe::KEYS - held..recipe::KEYS).all(|index| restored.holds(&recipe::key(index))));
     assert_eq!(bytes, golden(name));
+    restored
 }
 
 #[test]
 fn each_kind_opens_and_is_written_alike() {
-    check("bloom", recipe::fill_bloom, recipe::KEYS, |it, key| {
-        it.contains(key)
-    });
-    check(
-        "blocked_bloom",
-        recipe::fill_blocked_bloom,
-        recipe::KEYS,
-        |it, key| it.contains(key),
-    );
-    check(
-        "counting_bloom",
-        recipe::fill_counting_bloom,
-        recipe::KEYS,
-        |it, key| it.contains(key),
-    );
-    check("cuckoo", recipe::fill_cuckoo, recipe::KEYS, |it, key| {
-        it.contains(key)
-    });
-    check("dedup", recipe::fill_dedup, 60, |it, key| it.contains(key));
-    check("timed_dedup", recipe::fill_timed_dedup, 41, |it, key| {
-        it.resume(0);
-        it.contains(key, 0)
-    });
+    check("bloom", recipe::fill_bloom, recipe::KEYS);
+    check("blocked_bloom", recipe::fill_blocked_bloom, recipe::KEYS);
+    check("counting_bloom", recipe::fill_counting_bloom, recipe::KEYS);
+    check("cuckoo", recipe::fill_cuckoo, recipe::KEYS);
+    check("dedup", recipe::fill_dedup, 60);
+    let mut timed = check("timed_dedup", recipe::fill_timed_dedup, 41);
+    timed.resume(0);
+    assert!((recipe::KEYS - 41..recipe::KEYS).all(|index| timed.contains(&recipe::key(index), 0)));
 }
 
 #[test]

@@ -292,8 +292,7 @@ fn bad_input_is_named() {
 
 #[test]
 fn it_is_extended_compared_and_cleared_as_the_other_filters_are() {
-    use sievelet_snapshot::guava::{Bloom, Shape};
-    let empty = Bloom::with_buffer(Shape::with_rate(10, 0.01).unwrap(), [0; 22]).unwrap();
+    let empty = empty(Shape::with_rate(10, 0.01).unwrap());
     let (mut extended, mut inserted) = (empty.clone(), empty.clone());
     extended.extend([3_i32, 5]);
     assert!(inserted.insert(&3_i32) && extended != inserted && inserted.insert(&5_i32));

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use sievelet::FilterMut;
+use sievelet_snapshot::FixedSize;
 use sievelet_snapshot::store::{Eeprom, Error, Store, newest_in_dump};
 
 use crate::support::flash::{At24, Device, Nor, TEARS, Tear};
 use crate::support::plain;
+use crate::support::present::Present;
 
 /// Its snapshot takes three pages of 128 bytes.
 type Large = sievelet::TimedDedup![last: 60, rate: 0.0001, within: 4_000];
@@ -17,28 +18,15 @@ type Small = sievelet::Bloom![keys: 10, rate: 0.01];
 /// Bytes on each side of the region, which must never change.
 const MARGIN: usize = 256;
 
-trait Subject: sievelet_snapshot::FixedSize + Default + Clone + PartialEq + std::fmt::Debug {
-    fn fill(&mut self, seed: u32, keys: Range<u32>);
-}
+trait Subject: Present + FixedSize + Default + Clone + PartialEq + std::fmt::Debug {}
 
-impl Subject for Large {
-    fn fill(&mut self, seed: u32, keys: Range<u32>) {
-        self.reset(seed);
-        self.at(0).try_extend(keys).unwrap();
-    }
-}
-
-impl Subject for Small {
-    fn fill(&mut self, seed: u32, keys: Range<u32>) {
-        self.reset(seed);
-        self.extend(keys);
-    }
-}
+impl Subject for Large {}
+impl Subject for Small {}
 
 /// What is saved in a round. `None` clears the store.
 fn version<F: Subject>(round: u32) -> Option<F> {
     let mut filter = F::default();
-    filter.fill(round, round..round + 8);
+    filter.refill(round, round..round + 8);
     (round % 7 != 5).then_some(filter)
 }
 

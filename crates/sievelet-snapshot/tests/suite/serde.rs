@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use sievelet::bloom;
 
 use crate::bad_input::{IMPOSSIBLE_IN_A_RING, IMPOSSIBLE_WITH_TIME};
+use crate::support::HEADER_BYTES;
 use crate::support::recipe::{Bloom, Cuckoo, Dedup, TimedDedup};
 use crate::support::specimen::{Specimen, for_every_filter};
 
@@ -173,7 +174,7 @@ fn the_elements_are_the_fields_of_the_golden_snapshot() {
             .map(u32::from_le_bytes)
             .collect()
     };
-    let (header, rest) = bytes.split_at(28);
+    let (header, rest) = bytes.split_at(HEADER_BYTES);
     let (table, trailer) = rest.split_at(rest.len() - 18 * 4);
     let (header, registers) = (words(header), words(&trailer[..17 * 4]));
     let parameters = header[4..].try_into().unwrap();

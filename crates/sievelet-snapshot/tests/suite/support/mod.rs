@@ -1,4 +1,5 @@
 pub mod flash;
+pub mod present;
 pub mod specimen;
 pub mod tools;
 
