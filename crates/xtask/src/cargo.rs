@@ -17,6 +17,14 @@ pub fn in_folder(folder: impl AsRef<Path>) -> Command {
     cargo
 }
 
+/// As [`in_folder`], without flags that are meant for the host: target-cpu=native, say, would break
+/// a firmware build.
+pub fn for_firmware(folder: impl AsRef<Path>) -> Command {
+    let mut cargo = in_folder(folder);
+    cargo.env_remove("RUSTFLAGS");
+    cargo
+}
+
 /// Cargo's description of each package of the workspace in `folder`.
 pub fn packages(folder: impl AsRef<Path>) -> Result<Vec<Value>> {
     let query = ["metadata", "--no-deps", "--format-version=1"];
@@ -32,10 +40,8 @@ pub fn build_firmware(
     target: &str,
     selection: &[&str],
 ) -> Result<PathBuf> {
-    let mut cargo = in_folder(folder);
+    let mut cargo = for_firmware(folder);
     cargo.args(["build", "--quiet", "--release", "--target", target]);
-    // Flags meant for the host, such as target-cpu=native, would break a firmware build.
-    cargo.env_remove("RUSTFLAGS");
     executable(cargo.args(selection))
 }
 

@@ -46,11 +46,10 @@ pub(super) fn limits() -> Result<()> {
 }
 
 fn build(profile: &str, features: &str) -> Command {
-    let mut cargo = cargo::in_folder(FOLDER);
+    let mut cargo = cargo::for_firmware(FOLDER);
     cargo
         .args(["build", "--quiet", "--locked", "--target", MICROBIT.target])
-        .args(["--profile", profile, "--features", features])
-        .env_remove("RUSTFLAGS");
+        .args(["--profile", profile, "--features", features]);
     cargo
 }
 

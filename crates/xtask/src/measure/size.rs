@@ -148,12 +148,10 @@ fn is_slow_routine(name: &str) -> bool {
 }
 
 fn link(bin: &str, target: &str, profile: &str, variables: &[(&str, &str)]) -> Result<Image> {
-    let mut build = cargo::in_folder("bench/firmware");
+    let mut build = cargo::for_firmware("bench/firmware");
     build.args(["rustc", "--quiet", "--locked", "--bin", bin]);
     build.args(["--target", target, "--profile", profile]);
-    build
-        .env_remove("RUSTFLAGS")
-        .envs(variables.iter().copied());
+    build.envs(variables.iter().copied());
     // Cargo keeps an image for each set of flags, but only one for all values of a variable.
     let variant = variables
         .iter()

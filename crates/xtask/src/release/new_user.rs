@@ -48,11 +48,11 @@ pub(super) fn follow_readme(
         fs::write(path, file)?;
     }
 
-    let mut build = cargo::in_folder(&project);
+    let mut build = cargo::for_firmware(&project);
     build
         .args(["build", "--quiet", "--release", "--target-dir"])
         .arg(root().join("target/new-user"));
-    let elf = cargo::executable(build.env_remove("RUSTFLAGS"))?;
+    let elf = cargo::executable(&mut build)?;
     // `cargo run` would call this runner too, but with no limit on its time.
     let config = fs::read_to_string(project.join(".cargo/config.toml"))?;
     let runner = config
