@@ -23,13 +23,13 @@ pub(super) fn by_time(records: &mut [Record]) -> Option<String> {
     if behind == 0 {
         return None;
     }
-    // One row that is far ahead leaves many behind it, so the lesser count is the fairer.
-    let count = behind.min(ahead_of_a_later_row(records));
     if records.is_sorted_by(|above, below| above.time_ms >= below.time_ms) {
         // Rows with equal times are newest first too, which a sort would not mend.
         records.reverse();
         return Some("the rows are newest first: sorted by time, and so are the verdicts".into());
     }
+    // One row that is far ahead leaves many behind it, so the lesser count is the fairer.
+    let count = behind.min(ahead_of_a_later_row(records));
     records.sort_by_key(|record| record.time_ms);
     let mut note = format!(
         "{} out of order, by up to {}: sorted by time, and so are the verdicts",

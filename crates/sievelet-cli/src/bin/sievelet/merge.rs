@@ -43,24 +43,19 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
         bytes.len(),
         union.notes,
     );
-    let findings = [
-        (
-            description.overfull == Some(true),
+    let mut note = |note: &str| description.notes.push(note.into());
+    match description.overfull {
+        Some(false) => {}
+        Some(true) => note(
             "the union is overfull, so its rate is higher than was asked: build the parts with a larger --capacity",
         ),
-        (
-            description.overfull.is_none(),
+        None => note(
             "Guava's files do not say what rate was asked: check the rate that the union has now",
         ),
-        (
-            KeyType::from_tag(union.tag).is_none(),
-            "these files do not say what type their keys have, so that was not checked",
-        ),
-    ];
-    let found = findings.into_iter().filter(|&(is_found, _)| is_found);
-    description
-        .notes
-        .extend(found.map(|(_, note)| note.to_owned()));
+    }
+    if KeyType::from_tag(union.tag).is_none() {
+        note("these files do not say what type their keys have, so that was not checked");
+    }
     console.notes(&description.notes);
     console.report(&description)
 }

@@ -127,17 +127,13 @@ pub fn warnings(repeats: &Repeats, window: Window) -> Vec<String> {
 }
 
 /// Why the trace may not show that keys are reused within the horizon.
-pub fn blind_spots(trace: &Trace, horizon_ms: u32) -> impl Iterator<Item = String> {
-    let findings = [
-        (
-            !trace.has_numeric_sequence,
-            "the last key column is no 32-bit number, so it was not followed as a counter: if keys are reused, set --within",
-        ),
-        (
-            trace.duration_ms() < horizon_ms.into(),
-            "the trace is shorter than the horizon, so it cannot show that no key is reused within that",
-        ),
-    ];
-    let found = findings.into_iter().filter(|&(is_found, _)| is_found);
-    found.map(|(_, warning)| warning.to_owned())
+pub fn blind_spots(trace: &Trace, horizon_ms: u32) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if !trace.has_numeric_sequence {
+        warnings.push("the last key column is no 32-bit number, so it was not followed as a counter: if keys are reused, set --within".into());
+    }
+    if trace.duration_ms() < horizon_ms.into() {
+        warnings.push("the trace is shorter than the horizon, so it cannot show that no key is reused within that".into());
+    }
+    warnings
 }
