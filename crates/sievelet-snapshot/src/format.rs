@@ -76,12 +76,17 @@ impl Registers {
         self.0.get_mut(..kind.registers()).unwrap_or_default()
     }
 
-    /// Sets the byte at this offset of their stored form, if there is one.
+    /// Takes its share of a piece of a snapshot, given where the piece and the registers start.
     #[cfg(feature = "store")]
-    pub(crate) fn set_byte(&mut self, offset: usize, byte: u8) {
-        if let Some(register) = self.0.get_mut(offset / WORD) {
-            let shift = offset % WORD * 8;
-            *register = *register & !(0xFF << shift) | u32::from(byte) << shift;
+    #[inline(always)]
+    pub(crate) fn take_from(&mut self, piece: &[u8], piece_start: usize, start: usize) {
+        for (position, &byte) in (piece_start..usize::MAX).zip(piece) {
+            if let Some(offset) = position.checked_sub(start)
+                && let Some(register) = self.0.get_mut(offset / WORD)
+            {
+                let shift = offset % WORD * 8;
+                *register = *register & !(0xFF << shift) | u32::from(byte) << shift;
+            }
         }
     }
 

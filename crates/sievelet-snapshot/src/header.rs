@@ -81,14 +81,6 @@ impl Header {
     }
 }
 
-/// The length in the first three words of a snapshot, if `start` is the start of one.
-#[cfg(feature = "store")]
-#[inline(always)]
-pub(crate) fn claimed_length(start: &[u8]) -> Option<u32> {
-    let has_magic = word(start, position::MAGIC) == u32::from_le_bytes(MAGIC);
-    has_magic.then(|| word(start, position::LENGTH) & !COMPRESSED)
-}
-
 /// A header of a known version, where it lies. Nothing else about it is checked.
 #[derive(Clone, Copy)]
 pub(crate) struct RawHeader<'a>(pub(crate) &'a [u8; HEADER_BYTES]);

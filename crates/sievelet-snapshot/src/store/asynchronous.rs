@@ -4,21 +4,21 @@ use core::ops::Range;
 use embedded_storage_async::nor_flash::NorFlash;
 use sievelet::raw::{Parts, PartsMut};
 
-use super::job::{Job, Surveying};
-use super::loading::Loading;
-use super::runner::{Call, Runner, State};
-use super::saving::Saving;
-use super::sizes::{DEFAULT_BUFFER, Sizes};
-use super::source::{self, Source};
-use super::{Error, Stored, survey};
+use super::job::Job;
+use super::layout::{DEFAULT_BUFFER, Sizes};
+use super::read::{Loading, Surveying};
+use super::run::{Call, Runner, State};
+use super::write::source::{self, Source};
+use super::write::{Receiving, Repairing, Saving};
+use super::{Error, Pieces, Stored};
 use crate::KeyType;
 use crate::encoder::{Encoder, Plain};
 
 /// A [`Store`](super::Store) over an async
 /// [`NorFlash`]. It writes the same bytes.
 ///
-/// Dropping a save is as safe as a power cut. Dropping a load leaves the filter untouched or
-/// empty.
+/// Dropping a save is as safe as a power cut, if the driver's own futures may be dropped. Dropping a
+/// load leaves the filter untouched or empty.
 ///
 /// ```
 /// use embedded_storage_async::nor_flash::NorFlash;
@@ -102,6 +102,23 @@ impl<F: NorFlash, const BUFFER: usize> AsyncStore<F, BUFFER> {
         self.write(source::screened(&mut snapshot)?).await
     }
 
+    /// As [`Store::save_piece`](super::Store::save_piece). If its future is dropped, `pieces`
+    /// expects the start of a snapshot again.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub async fn save_piece(
+        &mut self,
+        pieces: &mut Pieces<BUFFER>,
+        piece: &[u8],
+    ) -> Result<Option<Stored>, Error<F::Error>> {
+        let mut receiving = Receiving::new(pieces, piece);
+        receiving.resume(&mut self.state.region, self.key_type)?;
+        self.run(&mut receiving).await.map_err(Error::Flash)?;
+        receiving.result(&self.state.region)
+    }
+
     /// As [`Store::clear`](super::Store::clear).
     ///
     /// # Errors
@@ -120,7 +137,18 @@ impl<F: NorFlash, const BUFFER: usize> AsyncStore<F, BUFFER> {
         self.run(&mut Surveying::default())
             .await
             .map_err(Error::Flash)?;
-        survey::found(&self.state.region)
+        self.state.region.found()
+    }
+
+    /// As [`Store::repair`](super::Store::repair).
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub async fn repair(&mut self) -> Result<Option<Stored>, Error<F::Error>> {
+        let mut repairing = Repairing::new();
+        self.run(&mut repairing).await.map_err(Error::Flash)?;
+        repairing.result(&self.state.region)
     }
 
     /// As [`Store::load`](super::Store::load).
@@ -166,7 +194,7 @@ impl<F: NorFlash, const BUFFER: usize> Sizes for AsyncStore<F, BUFFER> {
 
 impl<F, const BUFFER: usize> fmt::Debug for AsyncStore<F, BUFFER> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (start, len) = (self.state.region.start, self.state.region.len);
+        let (start, len) = (self.state.region.pages.start, self.state.region.pages.len);
         write!(f, "AsyncStore({start:#x}..{:#x})", start + len)
     }
 }

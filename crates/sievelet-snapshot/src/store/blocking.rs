@@ -4,13 +4,13 @@ use core::ops::Range;
 use embedded_storage::nor_flash::NorFlash;
 use sievelet::raw::{Parts, PartsMut};
 
-use super::job::{Job, Surveying};
-use super::loading::Loading;
-use super::runner::{Call, Runner, State};
-use super::saving::Saving;
-use super::sizes::{DEFAULT_BUFFER, Sizes};
-use super::source::{self, Source};
-use super::{Error, Stored, survey};
+use super::job::Job;
+use super::layout::{DEFAULT_BUFFER, Sizes};
+use super::read::{Loading, Surveying};
+use super::run::{Call, Runner, State};
+use super::write::source::{self, Source};
+use super::write::{Receiving, Repairing, Saving};
+use super::{Error, Pieces, Stored};
 use crate::KeyType;
 use crate::encoder::{Encoder, Plain};
 
@@ -114,6 +114,51 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         self.write(source::screened(&mut snapshot)?)
     }
 
+    /// Takes the next piece of a snapshot that is too large for RAM. Pieces may have any length.
+    ///
+    /// It gives `None` while more is needed, and `Some` once the snapshot is complete, checked and
+    /// saved. Bytes after its end in that last piece are ignored. Until that call the snapshot
+    /// before it stays the newest, and can be loaded or queried in place.
+    ///
+    /// After `Some` or an error, `pieces` expects the start of a snapshot again.
+    ///
+    /// ```
+    /// use embedded_storage::nor_flash::NorFlash;
+    /// use sievelet_snapshot::store::{Error, Pieces, Store, Stored};
+    ///
+    /// /// `None` if the packets end before the snapshot does.
+    /// fn download<F: NorFlash>(
+    ///     store: &mut Store<F>,
+    ///     packets: impl Iterator<Item = [u8; 50]>,
+    /// ) -> Result<Option<Stored>, Error<F::Error>> {
+    ///     let mut pieces = Pieces::new();
+    ///     for packet in packets {
+    ///         if let Some(stored) = store.save_piece(&mut pieces, &packet)? {
+    ///             return Ok(Some(stored));
+    ///         }
+    ///     }
+    ///     Ok(None)
+    /// }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`save_snapshot`](Self::save_snapshot). A wrong header is refused before anything is
+    /// erased. [`Error::Interrupted`] if the store saved something else between two pieces.
+    ///
+    /// The earlier pieces are gone, so a page that does not keep its bytes gives
+    /// [`Error::NotWritten`] at once. The store's next save starts beyond that page.
+    pub fn save_piece(
+        &mut self,
+        pieces: &mut Pieces<BUFFER>,
+        piece: &[u8],
+    ) -> Result<Option<Stored>, Error<F::Error>> {
+        let mut receiving = Receiving::new(pieces, piece);
+        receiving.resume(&mut self.state.region, self.key_type)?;
+        self.run(&mut receiving).map_err(Error::Flash)?;
+        receiving.result(&self.state.region)
+    }
+
     /// Makes later loads find nothing, as safely as a save. It does not wipe the region.
     ///
     /// # Errors
@@ -128,10 +173,26 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     ///
     /// # Errors
     ///
-    /// The device's, or `BadChecksum` if every completed snapshot has been damaged.
+    /// The device's, or `BadChecksum` if every completed snapshot has been damaged, or reads are
+    /// too unsteady to tell.
     pub fn newest(&mut self) -> Result<Option<Stored>, Error<F::Error>> {
         self.run(&mut Surveying::default()).map_err(Error::Flash)?;
-        survey::found(&self.state.region)
+        self.state.region.found()
+    }
+
+    /// As [`newest`](Self::newest), but the snapshot is always [whole](Stored::is_whole), so it can
+    /// be queried where it lies. Call it at boot.
+    ///
+    /// If a power cut left the snapshot in two parts, this joins them. That needs no RAM for the
+    /// snapshot, and is itself safe against power cuts. Otherwise it writes nothing.
+    ///
+    /// # Errors
+    ///
+    /// As `newest`. Also [`Error::NotWritten`], after which `load` still reads the two parts.
+    pub fn repair(&mut self) -> Result<Option<Stored>, Error<F::Error>> {
+        let mut repairing = Repairing::new();
+        self.run(&mut repairing).map_err(Error::Flash)?;
+        repairing.result(&self.state.region)
     }
 
     /// Restores the [`newest`](Self::newest) snapshot into `filter`. After a reboot, call a
@@ -179,7 +240,7 @@ impl<F: NorFlash, const BUFFER: usize> Sizes for Store<F, BUFFER> {
 
 impl<F, const BUFFER: usize> fmt::Debug for Store<F, BUFFER> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (start, len) = (self.state.region.start, self.state.region.len);
+        let (start, len) = (self.state.region.pages.start, self.state.region.pages.len);
         write!(f, "Store({start:#x}..{:#x})", start + len)
     }
 }

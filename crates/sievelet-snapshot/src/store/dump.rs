@@ -1,5 +1,5 @@
 use super::Stored;
-use super::label::{Form, Label};
+use super::layout::{Form, Label};
 use crate::format::Checksum;
 use crate::{Error, Snapshot};
 
@@ -12,7 +12,7 @@ const OVERLAP_ALLOWANCE: usize = 8;
 /// the region's place nor the device's sizes. A dump with several stores must be cut to one.
 ///
 /// `None` if the store is cleared, or the dump holds none. A snapshot that a power cut left
-/// [in two parts](Stored::address) counts as damaged here.
+/// [in two parts](Stored::is_whole) counts as damaged here.
 ///
 /// The time is proportional to the length of the dump, whatever its labels claim.
 ///
@@ -38,6 +38,7 @@ pub fn newest_in_dump(dump: &[u8]) -> Result<Option<(Stored, Snapshot<'_>)>, Err
         address,
         byte_len: found.label.byte_len,
         fell_back: found.label.sequence < latest.label.sequence,
+        is_whole: true,
     };
     Ok(Some((stored, Snapshot::parse(content)?)))
 }
@@ -126,7 +127,7 @@ mod tests {
 
     use std::vec::Vec;
 
-    use super::super::label::LABEL_BYTES;
+    use super::super::layout::LABEL_BYTES;
     use super::*;
 
     fn label(sequence: u32, byte_len: usize) -> Vec<u8> {

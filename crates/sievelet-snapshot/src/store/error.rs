@@ -31,18 +31,21 @@ pub enum Error<E> {
     /// is in the way. `clear` gives it up, so a power cut before the next save leaves no snapshot.
     /// If it fills the region, only erasing the region helps.
     NoRoom,
-    /// What was read back is not what was written, all round the region. The last snapshot is safe.
+    /// What was read back is not what was written, wherever the store could try. The newest
+    /// snapshot that this store has written or read is safe.
     NotWritten,
     /// The region has had 2^32 saves. Erase it to go on.
     Exhausted,
-    /// Sixteen bytes of the snapshot spell one of the store's labels, so nothing was written. By
+    /// Sixteen bytes of the snapshot spell one of the store's labels, so it is not saved. By
     /// chance that happens once in 10^14 bytes: someone has chosen them.
     HoldsLabel,
+    /// The store was changed between two pieces of a snapshot. Start again from the first piece.
+    Interrupted,
 }
 
 /// Why a save failed, in one byte, for calls deep in the stack.
-#[derive(Clone, Copy)]
-pub(super) enum Failure {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Failure {
     RegionTooSmall,
     NoRoom,
     NotWritten,
@@ -71,6 +74,7 @@ impl<E: fmt::Debug> fmt::Display for Error<E> {
             Self::NotWritten => f.write_str("the flash did not keep what was written"),
             Self::Exhausted => f.write_str("the region has run out of sequence numbers"),
             Self::HoldsLabel => f.write_str("the snapshot holds a forged label of the store"),
+            Self::Interrupted => f.write_str("the store was changed between two pieces of a save"),
         }
     }
 }

@@ -1,44 +1,38 @@
-//! A job is a load or a save. It asks for reads, writes and erases, and never touches the device,
-//! so the blocking and the async store run the same code.
+//! A job is a load, a save or a repair. It asks for reads, writes and erases, and never touches the
+//! device, so the blocking and the async store run the same code.
 
-use super::region::{Piece, Region};
+use super::layout::Piece;
+use super::region::Region;
 
 #[derive(Clone, Copy)]
-pub(super) enum Request {
+pub(crate) enum Request {
     Read(Piece),
     Write(Piece),
     /// Erase the page at this offset.
     Erase(u32),
-    /// Forget what is known of the region, and find its newest record.
-    Survey,
-    /// Look for anything above the region's newest record.
-    SurveyAbove,
+    /// Bring what is known of the region up to date.
+    Survey(Purpose),
 }
 
-pub(super) trait Job<D> {
+/// Why a survey is wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// The newest record is checked again, and gives way to an older one if it is damaged.
+    Load,
+    /// A record that the store has proven gives way only to a later one.
+    Save,
+    /// As `Save`, in a single round.
+    Confirm,
+}
+
+pub(crate) trait Job<D> {
     /// What to do next, or `None` if the job is over.
     fn request(&mut self, region: &mut Region<D>) -> Option<Request>;
 
-    /// Supplies the bytes of the write that it has asked for.
-    fn fill(&mut self, _region: &Region<D>, _bytes: &mut [u8]) {}
+    /// Supplies the bytes of the write that it has asked for. They hold what was last read.
+    fn fill(&mut self, _bytes: &mut [u8]) {}
 
     /// Moves on, once the request has been carried out. `read` has the bytes of a read, unless that
     /// place is unreadable.
     fn advance(&mut self, region: &mut Region<D>, read: Option<&[u8]>);
-}
-
-/// A job that asks for a survey and nothing else.
-#[derive(Default)]
-pub(super) struct Surveying {
-    is_done: bool,
-}
-
-impl<D> Job<D> for Surveying {
-    fn request(&mut self, _: &mut Region<D>) -> Option<Request> {
-        (!self.is_done).then_some(Request::Survey)
-    }
-
-    fn advance(&mut self, _: &mut Region<D>, _: Option<&[u8]>) {
-        self.is_done = true;
-    }
 }

@@ -1,123 +1,232 @@
-//! A store's pages, and what it knows of them. Offsets count from the start of the region.
+//! What a store knows of its region. Only the named transitions here change that.
+//!
+//! A device can return wrong bytes with `Ok`, so reading nothing proves nothing. The store
+//! therefore keeps its newest record and its last number until it has evidence of better ones.
 
-use core::marker::PhantomData;
-use core::ops::Range;
+use super::error::Error;
+use super::layout::{Pages, Rank, Record, Sizes, Stored};
 
-use super::label::{Form, Label};
-use super::record::{Record, Stored};
-use super::sizes::Sizes;
+/// A damaged label's own number is believed if it is at most this far ahead of the others.
+const BELIEVABLE_LEAD: u32 = 1 << 16;
 
-/// Bytes of the region that one read or write can move.
+/// Something that is no label now, and may read as one after the next boot.
 #[derive(Clone, Copy)]
-pub(super) struct Piece {
-    pub(super) offset: u32,
-    pub(super) len: u32,
+pub(crate) enum Doubt {
+    /// A snapshot whose label is blank.
+    Blank,
+    /// Half-written bits read as ones, so the true number is at most this.
+    Numbered(u32),
+    Illegible,
 }
 
-pub(super) struct Region<D> {
-    /// Its address in the device.
-    pub(super) start: u32,
-    pub(super) len: u32,
-    /// Whether the next three fields can be trusted.
-    pub(super) is_known: bool,
-    /// The latest intact record, which no save may touch.
-    pub(super) newest: Option<Record>,
-    /// The highest number in any label.
-    pub(super) sequence: u32,
-    /// Labels that are torn or cannot be read. One of them may read well on another day.
-    pub(super) damaged_labels: u8,
-    /// Just beyond what was last written or erased, so that a worn page is passed over.
-    pub(super) cursor: Option<u32>,
-    /// Whether the rest of the cursor's page is erased, and a search can reach it.
-    pub(super) is_appendable: bool,
-    sizes: PhantomData<fn() -> D>,
+/// Tells whether anything has moved while an attempt was paused.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Mark {
+    last_number: u32,
+    cursor: u32,
+    spared: Rank,
 }
 
+impl Mark {
+    pub(crate) const NONE: Self = Self {
+        last_number: 0,
+        cursor: 0,
+        spared: (0, 0),
+    };
+}
+
+pub(crate) struct Region<D> {
+    pub(crate) pages: Pages<D>,
+    /// The record that no save may touch. Until one is proven, that of the latest label.
+    newest: Option<Record>,
+    /// Whether this store wrote `newest`, or ended a survey with it.
+    is_proven: bool,
+    /// Whether the last survey read `newest` intact, or took it to be.
+    is_intact: bool,
+    /// Whether a save may start without a survey.
+    is_surveyed: bool,
+    /// The highest number of the labels that the last survey met. Zero if it met none.
+    highest_met: u32,
+    /// The highest number that this store has ever met or used.
+    last_number: u32,
+    /// How far above that a doubtful label may be.
+    numbers_to_skip: u8,
+    /// Just beyond what was last written or erased, so that a worn page is passed over. Zero
+    /// before the first save.
+    cursor: u32,
+    /// Whether this store has erased the rest of the cursor's page.
+    is_appendable: bool,
+}
+
+// What is known.
 impl<D: Sizes> Region<D> {
     #[inline(always)]
-    pub(super) fn new(addresses: Range<u32>, capacity: usize) -> Option<Self> {
-        // A buffer that is too small is a compile error here, where it was chosen.
-        let _ = D::PIECE;
-        let Range { start, end } = addresses;
-        let is_whole = |address: u32| address.is_multiple_of(D::BOUNDARY);
-        let is_valid = start < end && end as usize <= capacity && is_whole(start) && is_whole(end);
-        is_valid.then(|| Self {
-            start,
-            len: D::page_of(end - start),
-            is_known: false,
+    pub(crate) fn new(pages: Pages<D>) -> Self {
+        Self {
+            pages,
             newest: None,
-            sequence: 0,
-            damaged_labels: 0,
-            cursor: None,
+            is_proven: false,
+            is_intact: false,
+            is_surveyed: false,
+            highest_met: 0,
+            last_number: 0,
+            numbers_to_skip: 0,
+            cursor: 0,
             is_appendable: false,
-            sizes: PhantomData,
-        })
+        }
+    }
+
+    pub(crate) fn newest(&self) -> Option<&Record> {
+        self.newest.as_ref()
+    }
+
+    pub(crate) fn newest_if_intact(&self) -> Option<&Record> {
+        self.newest().filter(|_| self.is_intact)
+    }
+
+    pub(crate) fn is_surveyed(&self) -> bool {
+        self.is_surveyed
     }
 
     /// False if the region looks blank, as it also does while the chip is too busy to answer.
-    pub(super) fn has_labels(&self) -> bool {
-        self.sequence != 0
+    pub(crate) fn has_labels(&self) -> bool {
+        self.highest_met != 0
     }
 
-    /// Where a record starts if it takes the last pages of the region.
-    pub(super) fn last_slot(&self, byte_len: u32) -> u32 {
-        self.len - D::slot_bytes(byte_len)
+    pub(crate) fn cursor(&self) -> Option<u32> {
+        (self.cursor != 0).then_some(self.cursor)
     }
 
-    /// The record that a label at `offset` stands for, if it lies in the region.
+    pub(crate) fn can_append_at(&self, offset: u32) -> bool {
+        self.is_appendable && self.cursor == offset
+    }
+
+    pub(crate) fn mark(&self) -> Mark {
+        Mark {
+            last_number: self.last_number,
+            cursor: self.cursor,
+            spared: self.newest().map_or((0, 0), Record::rank),
+        }
+    }
+
+    /// A number above that of any label, even one that cannot be read today.
+    pub(crate) fn next_number(&self) -> Option<u32> {
+        (self.last_number).checked_add(1 + u32::from(self.numbers_to_skip))
+    }
+
+    /// Whether the last survey met this record's label, and nothing that could outrank it.
+    pub(crate) fn is_led_by(&self, record: &Record) -> bool {
+        self.highest_met == record.sequence
+            && self.last_number == record.sequence
+            && self.newest().is_some_and(|it| it.offset == record.offset)
+    }
+
+    /// The snapshot that the last survey found.
     #[inline(always)]
-    pub(super) fn record_at(&self, offset: u32, label: Label) -> Option<Record> {
-        if label.byte_len > self.len.checked_sub(offset + D::LABEL)? {
-            return None;
-        }
-        let front = match label.form {
-            Form::Whole { gap } => (u32::from(gap) == D::LABEL).then_some(0),
-            Form::Split { front_pages } => u32::from(front_pages)
-                .checked_mul(D::PAGE)
-                .filter(|&front| offset == 0 && 0 < front && front < D::slot_bytes(label.byte_len)),
-        }?;
-        Some(Record {
-            sequence: label.sequence,
-            offset,
-            byte_len: label.byte_len,
-            front,
-        })
-    }
-
-    pub(super) fn label_of(&self, record: &Record) -> Label {
-        let (gap, front_pages) = (D::LABEL as u16, (record.front / D::PAGE) as u16);
-        Label {
-            form: match record.is_split() {
-                false => Form::Whole { gap },
-                true => Form::Split { front_pages },
-            },
-            sequence: record.sequence,
-            byte_len: record.byte_len,
+    pub(crate) fn found<E>(&self) -> Result<Option<Stored>, Error<E>> {
+        match self.newest_if_intact() {
+            None if !self.has_labels() => Ok(None),
+            Some(record) if !record.is_cleared() => {
+                let fell_back = record.sequence < self.highest_met;
+                Ok(Some(self.pages.report(record, fell_back)))
+            }
+            Some(record) if record.sequence == self.highest_met => Ok(None),
+            _ => Err(crate::Error::BadChecksum.into()),
         }
     }
+}
 
-    /// Where the record's snapshot goes on after `position` bytes, which are whole words.
-    ///
-    /// Pieces are aligned to their own size, so none crosses the program page of an SPI chip.
-    #[inline(never)]
-    pub(super) fn piece(&self, record: &Record, position: u32) -> Piece {
-        let from_label = D::LABEL + position;
-        let offset = match record.is_split() && from_label >= record.front {
-            false => record.offset + from_label,
-            true => self.last_slot(record.byte_len) + from_label,
+// The transitions of a survey.
+impl<D: Sizes> Region<D> {
+    pub(crate) fn begin_survey(&mut self, trusts_proof: bool) {
+        self.is_intact = self.is_proven && trusts_proof;
+        (self.is_surveyed, self.highest_met) = (false, 0);
+    }
+
+    pub(crate) fn note_label(&mut self, record: &Record) {
+        self.highest_met = self.highest_met.max(record.sequence);
+        self.last_number = self.last_number.max(record.sequence);
+        // Its save was completed, so spare it until it is shown to be damaged. But a record that
+        // would block every save must be proven first.
+        if !self.is_proven && self.is_outranked_by(record) && self.leaves_room(record) {
+            (self.newest, self.is_intact) = (Some(*record), false);
+        }
+    }
+
+    pub(crate) fn note_doubt(&mut self, doubt: Doubt) {
+        self.numbers_to_skip |= match doubt {
+            Doubt::Blank => 1,
+            Doubt::Numbered(number)
+                if number.saturating_sub(self.last_number) < BELIEVABLE_LEAD =>
+            {
+                // One more, so that a save with the same number sees that it is not ahead.
+                self.last_number = self.last_number.max(number.saturating_add(1));
+                1
+            }
+            Doubt::Numbered(_) | Doubt::Illegible => u8::MAX,
         };
-        let in_page = offset % D::PAGE;
-        let room = (D::PIECE - in_page % D::PIECE).min(D::PAGE - in_page);
-        let len = room.min(record.byte_len - position);
-        Piece { offset, len }
     }
 
-    pub(super) fn report(&self, record: &Record) -> Stored {
-        Stored {
-            sequence: record.sequence,
-            address: self.start + record.offset + D::LABEL,
-            byte_len: record.byte_len,
-            fell_back: record.sequence < self.sequence,
-        }
+    /// Makes a record that is intact the newest.
+    pub(crate) fn adopt(&mut self, record: &Record) {
+        (self.newest, self.is_intact) = (Some(*record), true);
+    }
+
+    pub(crate) fn end_survey(&mut self) {
+        self.is_proven |= self.is_intact;
+        self.is_appendable &= self.is_intact;
+        // What looks blank or damaged is surveyed again before a save, when it may read well.
+        self.is_surveyed = self.is_intact;
+    }
+
+    fn is_outranked_by(&self, record: &Record) -> bool {
+        self.newest().is_none_or(|it| record.rank() > it.rank())
+    }
+
+    fn leaves_room(&self, record: &Record) -> bool {
+        self.pages.has_room_for_two(record.byte_len)
+    }
+}
+
+// The transitions of a save.
+impl<D: Sizes> Region<D> {
+    /// From here on the save counts as failed, which also covers a dropped future.
+    pub(crate) fn begin_attempt(&mut self, record: &Record) {
+        self.note_failure();
+        self.note_touched(record.offset);
+        self.last_number = self.last_number.max(record.sequence);
+    }
+
+    /// `None` if the attempt cannot go on from this mark.
+    pub(crate) fn resume_attempt(&mut self, mark: &Mark) -> Option<()> {
+        (self.mark() == *mark).then(|| self.note_failure())
+    }
+
+    pub(crate) fn note_touched(&mut self, offset: u32) {
+        self.cursor = offset + 1;
+    }
+
+    /// The record and its label have been written and read back.
+    pub(crate) fn commit(&mut self, record: &Record) {
+        let bytes = D::record_bytes(record.byte_len);
+        self.adopt(record);
+        (self.is_proven, self.cursor) = (true, record.offset + bytes);
+        // A search enters a page at its start, so it cannot pass the tail of a longer record.
+        self.is_appendable = bytes < D::PAGE;
+    }
+
+    /// The newest record's number is above that of every doubtful label.
+    pub(crate) fn note_success(&mut self) {
+        self.numbers_to_skip = 0;
+    }
+
+    pub(crate) fn note_failure(&mut self) {
+        (self.is_surveyed, self.is_appendable) = (false, false);
+    }
+
+    /// For when the user is told to erase the region, after which none of this would hold.
+    pub(crate) fn forget(&mut self) {
+        self.note_failure();
+        (self.newest, self.is_proven, self.last_number) = (None, false, 0);
     }
 }

@@ -2,20 +2,22 @@
 
 use crate::format::{Checksum, WORD, copy, word};
 
-pub(super) const LABEL_BYTES: usize = 4 * WORD;
+pub(crate) const LABEL_BYTES: usize = 4 * WORD;
 const WHOLE: u16 = u16::from_le_bytes(*b"SR");
 const SPLIT: u16 = u16::from_le_bytes(*b"SP");
+/// With more, a first word would too often be taken for a damaged label's by chance.
+const MOST_WRONG_BITS: u32 = 3;
 
 #[derive(Clone, Copy)]
-pub(super) struct Label {
-    pub(super) form: Form,
-    pub(super) sequence: u32,
+pub(crate) struct Label {
+    pub(crate) form: Form,
+    pub(crate) sequence: u32,
     /// Of the snapshot. Zero if the store was cleared.
-    pub(super) byte_len: u32,
+    pub(crate) byte_len: u32,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Form {
+pub(crate) enum Form {
     /// The snapshot starts this many bytes after the start of the label.
     Whole { gap: u16 },
     /// This many of the record's pages start the region, and the others end it.
@@ -23,9 +25,11 @@ pub(super) enum Form {
 }
 
 impl Label {
+    pub(crate) const FIRST_BYTE: u8 = WHOLE.to_le_bytes()[0];
+
     /// The label that starts `bytes`, if one does.
     #[inline(always)]
-    pub(super) fn decode(bytes: &[u8]) -> Option<Self> {
+    pub(crate) fn decode(bytes: &[u8]) -> Option<Self> {
         let label = bytes.get(..LABEL_BYTES)?;
         let form = form_of(label)?;
         Checksum::of(label).is_right().then(|| Self {
@@ -35,14 +39,18 @@ impl Label {
         })
     }
 
-    /// Whether `bytes` begin as a label does, whatever their checksum.
+    /// The sequence number in bytes that begin nearly as a label with this gap does.
     #[inline(always)]
-    pub(super) fn has_magic(bytes: &[u8]) -> bool {
-        form_of(bytes).is_some()
+    pub(crate) fn number_if_damaged(bytes: &[u8], gap: u32) -> Option<u32> {
+        let mut wrong_bits = word(bytes, 0) ^ (u32::from(WHOLE) | gap << 16);
+        for _ in 0..MOST_WRONG_BITS {
+            wrong_bits &= wrong_bits.wrapping_sub(1);
+        }
+        (wrong_bits == 0).then(|| word(bytes, 1))
     }
 
     #[inline(never)]
-    pub(super) fn encode(&self, bytes: &mut [u8]) {
+    pub(crate) fn encode(&self, bytes: &mut [u8]) {
         let (magic, number) = match self.form {
             Form::Whole { gap } => (WHOLE, gap),
             Form::Split { front_pages } => (SPLIT, front_pages),

@@ -3,14 +3,14 @@
 use core::ops::Range;
 
 use super::inquiry::{Finding, Inquiry};
-use super::job::{Job, Request};
-use super::region::{Piece, Region};
-use super::sizes::Sizes;
-use super::survey::Survey;
+use crate::store::job::{Job, Request};
+use crate::store::layout::{ERASED, Pages, Piece, Sizes};
+use crate::store::read::Survey;
+use crate::store::region::Region;
 
 /// What a store has besides its device. The last two are here to keep them off the stack.
-pub(super) struct State<D, const BUFFER: usize> {
-    pub(super) region: Region<D>,
+pub(crate) struct State<D, const BUFFER: usize> {
+    pub(crate) region: Region<D>,
     survey: Survey,
     buffer: Aligned<BUFFER>,
 }
@@ -21,9 +21,9 @@ struct Aligned<const BYTES: usize>([u8; BYTES]);
 
 impl<D: Sizes, const BUFFER: usize> State<D, BUFFER> {
     #[inline(always)]
-    pub(super) fn new(addresses: Range<u32>, capacity: usize) -> Option<Self> {
+    pub(crate) fn new(addresses: Range<u32>, capacity: usize) -> Option<Self> {
         Some(Self {
-            region: Region::new(addresses, capacity)?,
+            region: Region::new(Pages::new(addresses, capacity)?),
             survey: Survey::IDLE,
             buffer: Aligned([0; BUFFER]),
         })
@@ -31,13 +31,13 @@ impl<D: Sizes, const BUFFER: usize> State<D, BUFFER> {
 }
 
 /// A call of the device, with the arguments of `NorFlash`.
-pub(super) enum Call<'a> {
+pub(crate) enum Call<'a> {
     Read(u32, &'a mut [u8]),
     Write(u32, &'a [u8]),
     Erase(u32, u32),
 }
 
-pub(super) struct Runner<'a, D, J, const BUFFER: usize> {
+pub(crate) struct Runner<'a, D, J, const BUFFER: usize> {
     job: &'a mut J,
     state: &'a mut State<D, BUFFER>,
     /// The piece that the job or the survey is waiting to read.
@@ -48,7 +48,7 @@ pub(super) struct Runner<'a, D, J, const BUFFER: usize> {
 
 impl<'a, D: Sizes, J: Job<D>, const BUFFER: usize> Runner<'a, D, J, BUFFER> {
     #[inline(always)]
-    pub(super) fn new(job: &'a mut J, state: &'a mut State<D, BUFFER>) -> Self {
+    pub(crate) fn new(job: &'a mut J, state: &'a mut State<D, BUFFER>) -> Self {
         // The job before may have been dropped in the middle of one.
         state.survey.stop();
         Self {
@@ -61,32 +61,27 @@ impl<'a, D: Sizes, J: Job<D>, const BUFFER: usize> Runner<'a, D, J, BUFFER> {
 
     /// `None` when the job is over.
     #[inline(always)]
-    pub(super) fn next_call(&mut self) -> Option<Call<'_>> {
+    pub(crate) fn next_call(&mut self) -> Option<Call<'_>> {
         loop {
             let request = match self.own_read() {
                 Some(piece) => Request::Read(piece),
                 None => self.job.request(&mut self.state.region)?,
             };
-            let State {
-                region,
-                survey,
-                buffer,
-            } = &mut *self.state;
+            let region = &mut self.state.region;
             match request {
                 Request::Read(piece) => return Some(self.read(piece)),
                 Request::Write(piece) => {
-                    // Padding programs no bit.
-                    buffer.0.fill(0xFF);
-                    self.job.fill(region, buffer.start(piece.len));
                     let words = self.state.buffer.start(D::whole_words(piece.len));
-                    return Some(Call::Write(self.state.region.start + piece.offset, words));
+                    let (bytes, padding) = words.split_at_mut_checked(piece.len as usize)?;
+                    padding.fill(ERASED);
+                    self.job.fill(bytes);
+                    return Some(Call::Write(region.pages.start + piece.offset, words));
                 }
                 Request::Erase(page) => {
-                    let address = region.start + page;
+                    let address = region.pages.start + page;
                     return Some(Call::Erase(address, address + D::PAGE));
                 }
-                Request::Survey => survey.start(region),
-                Request::SurveyAbove => survey.start_above_newest(region),
+                Request::Survey(purpose) => self.state.survey.start(region, purpose),
             }
             // The job is asked again when the survey has no more to read.
             self.job.advance(region, None);
@@ -95,7 +90,7 @@ impl<'a, D: Sizes, J: Job<D>, const BUFFER: usize> Runner<'a, D, J, BUFFER> {
 
     /// Takes the result of the call, and gives back an error that ends the job.
     #[inline(always)]
-    pub(super) fn take<E>(&mut self, result: Result<(), E>) -> Result<(), E> {
+    pub(crate) fn take<E>(&mut self, result: Result<(), E>) -> Result<(), E> {
         let read = match self.judge(result.is_ok()) {
             Finding::Open(_) => return Ok(()),
             Finding::DeviceFailed => return result,
@@ -120,7 +115,9 @@ impl<'a, D: Sizes, J: Job<D>, const BUFFER: usize> Runner<'a, D, J, BUFFER> {
     #[inline(never)]
     fn own_read(&self) -> Option<Piece> {
         match (self.inquiry, self.wanted) {
-            (Some(inquiry), Some(suspect)) => Some(inquiry.next_read(&self.state.region, suspect)),
+            (Some(inquiry), Some(suspect)) => {
+                Some(inquiry.next_read(&self.state.region.pages, suspect))
+            }
             _ => self.state.survey.next_read(&self.state.region),
         }
     }
@@ -129,7 +126,7 @@ impl<'a, D: Sizes, J: Job<D>, const BUFFER: usize> Runner<'a, D, J, BUFFER> {
     fn read(&mut self, piece: Piece) -> Call<'_> {
         self.wanted.get_or_insert(piece);
         let words = self.state.buffer.start(D::whole_words(piece.len));
-        Call::Read(self.state.region.start + piece.offset, words)
+        Call::Read(self.state.region.pages.start + piece.offset, words)
     }
 
     #[inline(never)]

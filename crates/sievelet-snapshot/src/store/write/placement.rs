@@ -14,30 +14,29 @@
 //! a o l A B C     joined: the first pages are written again, in their place
 //! ```
 
-use super::error::Failure;
-use super::record::Record;
-use super::region::Region;
-use super::sizes::Sizes;
+use crate::store::error::Failure;
+use crate::store::layout::{Pages, Record, Sizes};
+use crate::store::region::Region;
 
 /// How much of the region a save has yet to try.
-pub(super) struct Lap {
+pub(crate) struct Lap {
     bytes_left: u32,
     has_lost: bool,
 }
 
 impl Lap {
-    pub(super) fn new<D>(region: &Region<D>) -> Self {
+    pub(crate) fn new<D>(pages: &Pages<D>) -> Self {
         Self {
-            bytes_left: region.len,
+            bytes_left: pages.len,
             has_lost: false,
         }
     }
 
     /// Takes note of an attempt that was lost this many bytes of pages after its start. The first
     /// loss may be a glitch, so the lap starts there, and ends with that place again.
-    pub(super) fn lose<D>(&mut self, region: &Region<D>, passed: u32) {
+    pub(crate) fn lose<D>(&mut self, pages: &Pages<D>, passed: u32) {
         if !self.has_lost {
-            (self.bytes_left, self.has_lost) = (region.len, true);
+            (self.bytes_left, self.has_lost) = (pages.len, true);
         }
         self.pass(passed);
     }
@@ -50,15 +49,13 @@ impl Lap {
 impl<D: Sizes> Region<D> {
     /// Chooses a number and a place for the next record. The region must have room for two.
     #[inline(always)]
-    pub(super) fn place(&self, byte_len: u32, lap: &mut Lap) -> Result<Record, Failure> {
-        // If a damaged label ever reads well, its number must be lower than this one.
-        let step = 1 + u32::from(self.damaged_labels);
-        let sequence = self.sequence.checked_add(step).ok_or(Failure::Exhausted)?;
+    pub(crate) fn place(&self, byte_len: u32, lap: &mut Lap) -> Result<Record, Failure> {
+        let sequence = self.next_number().ok_or(Failure::Exhausted)?;
         let (offset, front) = if let Some(offset) = self.room_to_append(byte_len) {
             (offset, 0)
         } else if lap.bytes_left > 0 && self.is_blocked(byte_len) {
             // There is only one way to split a record.
-            lap.pass(self.len);
+            lap.pass(self.pages.len);
             (0, self.front_of_split(byte_len).ok_or(Failure::NoRoom)?)
         } else {
             (self.next_slot(byte_len, lap).ok_or(Failure::NotWritten)?, 0)
@@ -71,28 +68,19 @@ impl<D: Sizes> Region<D> {
         })
     }
 
-    /// Takes note of a record whose label has been written.
-    pub(super) fn commit(&mut self, record: &Record) {
-        let bytes = D::record_bytes(record.byte_len);
-        (self.newest, self.sequence) = (Some(*record), record.sequence);
-        self.cursor = Some(record.offset + bytes);
-        // A search enters a page at its start, so it cannot pass the tail of a longer record.
-        self.is_appendable = bytes < D::PAGE;
-    }
-
     fn room_to_append(&self, byte_len: u32) -> Option<u32> {
         let end = self.end_of_newest();
         let fits = D::whole_pages(end) - end >= D::record_bytes(byte_len);
-        (self.is_appendable && self.cursor == Some(end) && fits).then_some(end)
+        (fits && self.can_append_at(end)).then_some(end)
     }
 
     /// The first page from the cursor on, round the region, at which a record may start.
     fn next_slot(&self, byte_len: u32, lap: &mut Lap) -> Option<u32> {
-        let (bytes, last) = (D::slot_bytes(byte_len), self.last_slot(byte_len));
-        let mut offset = D::whole_pages(self.cursor.unwrap_or(self.end_of_newest()));
+        let (bytes, last) = (D::slot_bytes(byte_len), self.pages.last_slot(byte_len));
+        let mut offset = D::whole_pages(self.cursor().unwrap_or(self.end_of_newest()));
         while lap.bytes_left > 0 {
             lap.pass(D::PAGE);
-            if offset == self.len {
+            if offset == self.pages.len {
                 offset = 0;
             }
             if offset <= last {
@@ -109,8 +97,8 @@ impl<D: Sizes> Region<D> {
 
     /// Whether a whole record fits on neither side of the newest.
     fn is_blocked(&self, byte_len: u32) -> bool {
-        let (bytes, last) = (D::slot_bytes(byte_len), self.last_slot(byte_len));
-        match self.newest {
+        let (bytes, last) = (D::slot_bytes(byte_len), self.pages.last_slot(byte_len));
+        match self.newest() {
             Some(split) if split.is_split() => !self.is_free(split.front, bytes),
             _ => !self.is_free(0, bytes) && !self.is_free(last, bytes),
         }
@@ -119,7 +107,8 @@ impl<D: Sizes> Region<D> {
     /// The bytes of the last slot that the newest record is in the way of, if the start of the
     /// region can hold them meanwhile. It can if neither record takes more than half the region.
     fn front_of_split(&self, byte_len: u32) -> Option<u32> {
-        let front = D::whole_pages(self.end_of_newest()).checked_sub(self.last_slot(byte_len))?;
+        let front =
+            D::whole_pages(self.end_of_newest()).checked_sub(self.pages.last_slot(byte_len))?;
         let fits_label = front / D::PAGE <= u32::from(u16::MAX);
         (fits_label && !self.is_split() && self.is_free(0, front)).then_some(front)
     }
@@ -127,10 +116,10 @@ impl<D: Sizes> Region<D> {
     /// Whether erasing these whole pages would spare the newest record.
     #[inline(never)]
     fn is_free(&self, offset: u32, bytes: u32) -> bool {
-        match self.newest {
+        match self.newest() {
             None => true,
             Some(split) if split.is_split() => {
-                let back = self.last_slot(split.byte_len) + split.front;
+                let back = self.pages.last_slot(split.byte_len) + split.front;
                 split.front <= offset && offset + bytes <= back
             }
             Some(whole) => offset + bytes <= whole.offset || self.end_of_newest() <= offset,
@@ -138,11 +127,11 @@ impl<D: Sizes> Region<D> {
     }
 
     fn is_split(&self) -> bool {
-        self.newest.is_some_and(|newest| newest.is_split())
+        self.newest().is_some_and(|newest| newest.is_split())
     }
 
     fn end_of_newest(&self) -> u32 {
-        self.newest
+        self.newest()
             .map_or(0, |newest| newest.offset + D::record_bytes(newest.byte_len))
     }
 }

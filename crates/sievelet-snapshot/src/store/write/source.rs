@@ -2,14 +2,15 @@
 
 use sievelet::raw::Parts;
 
-use super::error::Error as StoreError;
-use super::label::{LABEL_BYTES, Label};
 use crate::encoder::{Encoder, Plain};
 use crate::format::copy;
+use crate::header::RawHeader;
 use crate::intact::Intact;
+use crate::store::error::Error as StoreError;
+use crate::store::layout::{ERASED, LABEL_BYTES, Label};
 use crate::{Error, KeyType, Snapshot};
 
-pub(super) trait Source {
+pub(crate) trait Source {
     fn byte_len(&self) -> usize;
 
     /// Fills `piece` from this position, which is zero or where the last piece ended.
@@ -41,25 +42,30 @@ impl Source for &[u8] {
 
 /// The source, unless it would mislead a later search.
 #[inline(always)]
-pub(super) fn screened<S: Source, E>(source: &mut S) -> Result<&mut S, StoreError<E>> {
-    match holds_label(source) {
+pub(crate) fn screened<S: Source, E>(source: &mut S) -> Result<&mut S, StoreError<E>> {
+    match yields_label(source) {
         false => Ok(source),
         true => Err(StoreError::HoldsLabel),
     }
 }
 
 /// Whether some of the bytes spell a label, which a search could take for a record of its own.
+#[inline(always)]
+pub(crate) fn holds_label(bytes: &[u8]) -> bool {
+    let mut places = bytes.windows(LABEL_BYTES);
+    places.any(|bytes| Label::decode(bytes).is_some())
+}
+
 #[inline(never)]
-fn holds_label(source: &mut impl Source) -> bool {
+fn yields_label(source: &mut impl Source) -> bool {
     let mut window = [[0; LABEL_BYTES]; 2];
     for position in (0..source.byte_len()).step_by(LABEL_BYTES) {
         let [earlier, later] = &mut window;
         copy(later, earlier);
         // Erased flash follows a snapshot.
-        later.fill(0xFF);
+        later.fill(ERASED);
         source.fill_from(position, later);
-        let mut places = window.as_flattened().windows(LABEL_BYTES);
-        if places.any(|bytes| Label::decode(bytes).is_some()) {
+        if holds_label(window.as_flattened()) {
             return true;
         }
     }
@@ -67,18 +73,25 @@ fn holds_label(source: &mut impl Source) -> bool {
 }
 
 /// What a clear saves.
-pub(super) fn nothing() -> &'static [u8] {
+pub(crate) fn nothing() -> &'static [u8] {
     &[]
 }
 
 /// The snapshot at the start of `bytes`, if a store with this tag could load it again.
 #[inline(never)]
-pub(super) fn loadable(bytes: &[u8], key_type: KeyType) -> Result<&[u8], Error> {
+pub(crate) fn loadable(bytes: &[u8], key_type: KeyType) -> Result<&[u8], Error> {
     let bytes = Snapshot::parse(bytes)?.as_bytes();
-    let header = Intact { bytes }.header();
+    check_storable(Intact { bytes }.header(), key_type).map(|()| bytes)
+}
+
+/// A store with this tag cannot load a snapshot that is compressed, or has another tag.
+#[inline(always)]
+pub(crate) fn check_storable<E: From<Error>>(
+    header: RawHeader<'_>,
+    key_type: KeyType,
+) -> Result<(), E> {
     if header.is_compressed() {
-        return Err(Error::Compressed);
+        return Err(Error::Compressed.into());
     }
-    header.key_type().expect(key_type)?;
-    Ok(bytes)
+    Ok(header.key_type().expect(key_type)?)
 }

@@ -16,44 +16,45 @@
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Stored {
-    /// Counts the region's saves and clears, from 1. It skips a number for each damaged label.
+    /// Counts the region's saves and clears, from 1. It skips numbers after a failed save, or a
+    /// damaged label.
     pub sequence: u32,
     /// The snapshot's offset in the device, or in the dump.
-    ///
-    /// A save that has to go round the snapshot before it writes in two parts, and then joins
-    /// them. After a power cut in between, only `load` can read that snapshot.
     pub address: u32,
     /// The snapshot's length.
     pub byte_len: u32,
     /// A later save was completed and has been damaged since, so this is an older snapshot.
     pub fell_back: bool,
+    /// Whether all its bytes lie at `address`. A power cut can leave a snapshot in two parts. Only
+    /// `load` can read those, until [`repair`](crate::store::Store::repair) has joined them.
+    pub is_whole: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Record {
-    pub(super) sequence: u32,
+pub(crate) struct Record {
+    pub(crate) sequence: u32,
     /// Where its label lies, from the start of the region.
-    pub(super) offset: u32,
+    pub(crate) offset: u32,
     /// Of the snapshot.
-    pub(super) byte_len: u32,
+    pub(crate) byte_len: u32,
     /// If it is split, the bytes of its pages at the start of the region. Otherwise zero.
-    pub(super) front: u32,
+    pub(crate) front: u32,
 }
 
 /// Orders records by age.
-pub(super) type Rank = (u32, u32);
+pub(crate) type Rank = (u32, u32);
 
 impl Record {
     /// A split record and its joined form share a number, and the joined one lies further on.
-    pub(super) fn rank(&self) -> Rank {
+    pub(crate) fn rank(&self) -> Rank {
         (self.sequence, self.offset)
     }
 
-    pub(super) fn is_cleared(&self) -> bool {
+    pub(crate) fn is_cleared(&self) -> bool {
         self.byte_len == 0
     }
 
-    pub(super) fn is_split(&self) -> bool {
+    pub(crate) fn is_split(&self) -> bool {
         self.front != 0
     }
 }

@@ -5,35 +5,33 @@
 
 use sievelet::raw::PartsMut;
 
-use super::error::Error;
-use super::job::{Job, Request};
-use super::reader::Reader;
-use super::record::Stored;
-use super::region::Region;
-use super::sizes::Sizes;
-use super::survey;
+use super::Reader;
 use crate::KeyType;
 use crate::fault::Fault;
 use crate::format::{HEADER_BYTES, Registers, copy, trailer_bytes};
 use crate::header::RawHeader;
 use crate::intact::clear_unless_sound;
+use crate::store::error::Error;
+use crate::store::job::{Job, Purpose, Request};
+use crate::store::layout::{Sizes, Stored};
+use crate::store::region::Region;
 
-pub(super) struct Loading<'a, F: PartsMut> {
+pub(crate) struct Loading<'a, F: PartsMut> {
     filter: &'a mut F,
     key_type: KeyType,
-    step: Step,
+    phase: Phase,
     reader: Reader,
     header: [u8; HEADER_BYTES],
     registers: Registers,
 }
 
 #[derive(Clone, Copy)]
-enum Step {
+enum Phase {
     Survey,
     /// Reads the header and the registers.
-    Ends,
+    CheckEnds,
     /// The table is being overwritten.
-    Everything,
+    Copy,
     Loaded,
     Refused(Fault),
     OtherKeyType,
@@ -41,11 +39,11 @@ enum Step {
 
 impl<'a, F: PartsMut> Loading<'a, F> {
     #[inline(always)]
-    pub(super) fn new(filter: &'a mut F, key_type: KeyType) -> Self {
+    pub(crate) fn new(filter: &'a mut F, key_type: KeyType) -> Self {
         Self {
             filter,
             key_type,
-            step: Step::Survey,
+            phase: Phase::Survey,
             reader: Reader::new(),
             header: [0; HEADER_BYTES],
             registers: Registers::EMPTY,
@@ -53,16 +51,16 @@ impl<'a, F: PartsMut> Loading<'a, F> {
     }
 
     #[inline(always)]
-    pub(super) fn result<D: Sizes, E>(
+    pub(crate) fn result<D: Sizes, E>(
         &self,
         region: &Region<D>,
     ) -> Result<Option<Stored>, Error<E>> {
-        let Some(stored) = survey::found(region)? else {
+        let Some(stored) = region.found()? else {
             return Ok(None);
         };
         let start = self.header.get(..stored.byte_len as usize);
         let start = start.unwrap_or(&self.header);
-        if let Step::Refused(fault) = self.step {
+        if let Phase::Refused(fault) = self.phase {
             return fault.into_error_for(start, start.len(), self.filter);
         }
         RawHeader(&self.header).key_type().expect(self.key_type)?;
@@ -74,20 +72,16 @@ impl<'a, F: PartsMut> Loading<'a, F> {
     fn distribute(&mut self, piece: &[u8], trailer: u32) {
         let position = self.reader.position as usize;
         copy_overlap(piece, position, &mut self.header, 0);
-        if let Step::Everything = self.step {
+        if let Phase::Copy = self.phase {
             copy_overlap(piece, position, self.filter.table_mut(), HEADER_BYTES);
         }
-        for (position, &byte) in (position..usize::MAX).zip(piece) {
-            if let Some(offset) = position.checked_sub(trailer as usize) {
-                self.registers.set_byte(offset, byte);
-            }
-        }
+        self.registers.take_from(piece, position, trailer as usize);
     }
 
-    /// The step after a pass over the snapshot.
+    /// The phase after a pass over the snapshot.
     #[inline(always)]
-    fn after_pass(&mut self, byte_len: u32) -> Result<Step, Fault> {
-        let is_copied = matches!(self.step, Step::Everything);
+    fn after_pass(&mut self, byte_len: u32) -> Result<Phase, Fault> {
+        let is_copied = matches!(self.phase, Phase::Copy);
         if is_copied && !self.reader.is_intact() {
             return Err(Fault::BadChecksum);
         }
@@ -98,53 +92,55 @@ impl<'a, F: PartsMut> Loading<'a, F> {
             return Err(Fault::Inconsistent);
         }
         if !header.key_type().suits(self.key_type) {
-            return Ok(Step::OtherKeyType);
+            return Ok(Phase::OtherKeyType);
         }
         let registers = self.registers.of(self.filter.layout().kind());
         if is_copied {
             self.filter.__take_registers(header.seed(), registers)?;
-            return Ok(Step::Loaded);
+            return Ok(Phase::Loaded);
         }
         self.filter.check(registers)?;
         self.reader = Reader::new();
-        Ok(Step::Everything)
+        Ok(Phase::Copy)
     }
 
-    fn go_to(&mut self, step: Step) {
-        if matches!(self.step, Step::Everything) && !matches!(step, Step::Loaded) {
+    fn go_to(&mut self, phase: Phase) {
+        if matches!(self.phase, Phase::Copy) && !matches!(phase, Phase::Loaded) {
             self.filter.discard();
         }
-        self.step = step;
+        self.phase = phase;
     }
 }
 
 impl<D: Sizes, F: PartsMut> Job<D> for Loading<'_, F> {
     fn request(&mut self, region: &mut Region<D>) -> Option<Request> {
-        match (self.step, &region.newest) {
-            (Step::Survey, _) => Some(Request::Survey),
-            (Step::Ends | Step::Everything, Some(record)) if !record.is_cleared() => {
-                Some(Request::Read(region.piece(record, self.reader.position)))
-            }
+        match (self.phase, region.newest_if_intact()) {
+            (Phase::Survey, _) => Some(Request::Survey(Purpose::Load)),
+            (Phase::CheckEnds | Phase::Copy, Some(record)) if !record.is_cleared() => Some(
+                Request::Read(region.pages.piece(record, self.reader.position)),
+            ),
             _ => None,
         }
     }
 
     #[inline(never)]
     fn advance(&mut self, region: &mut Region<D>, read: Option<&[u8]>) {
-        if let Step::Survey = self.step {
-            return self.go_to(Step::Ends);
+        if let Phase::Survey = self.phase {
+            return self.go_to(Phase::CheckEnds);
         }
-        let (Some(piece), Some(record)) = (read, &region.newest) else {
-            return self.go_to(Step::Refused(Fault::BadChecksum));
+        let (Some(piece), Some(record)) = (read, region.newest_if_intact()) else {
+            return self.go_to(Phase::Refused(Fault::BadChecksum));
         };
         let after_table = trailer_bytes(self.filter.layout().kind()) as u32;
         let trailer = record.byte_len.saturating_sub(after_table);
         self.distribute(piece, trailer);
         self.reader.take(piece);
         if self.reader.has_finished(record) {
-            let step = self.after_pass(record.byte_len);
-            self.go_to(step.unwrap_or_else(Step::Refused));
-        } else if matches!(self.step, Step::Ends) && self.reader.position >= HEADER_BYTES as u32 {
+            let phase = self.after_pass(record.byte_len);
+            self.go_to(phase.unwrap_or_else(Phase::Refused));
+        } else if matches!(self.phase, Phase::CheckEnds)
+            && self.reader.position >= HEADER_BYTES as u32
+        {
             self.reader.position = self.reader.position.max(trailer - trailer % D::WORD);
         }
     }
@@ -154,10 +150,10 @@ impl<D: Sizes, F: PartsMut> Job<D> for Loading<'_, F> {
 impl<F: PartsMut> Drop for Loading<'_, F> {
     fn drop(&mut self) {
         // This check is made here, where little is on the stack.
-        if let Step::Loaded = self.step {
+        if let Phase::Loaded = self.phase {
             clear_unless_sound(self.filter);
         }
-        self.go_to(Step::Survey);
+        self.go_to(Phase::Survey);
     }
 }
 

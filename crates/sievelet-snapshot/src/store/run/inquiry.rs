@@ -4,8 +4,7 @@
 //! must get past such a word, and yet never take a dead bus for a blank region. So it looks for a
 //! witness, another place that does read, and then reads the two by turns.
 
-use super::region::{Piece, Region};
-use super::sizes::Sizes;
+use crate::store::layout::{Pages, Piece, Sizes};
 
 /// How many places, spread over the region, are tried as a witness.
 const WITNESSES: u8 = 16;
@@ -24,12 +23,12 @@ const TURNS: [Place; 13] = {
 };
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Inquiry {
+pub(crate) struct Inquiry {
     turn: u8,
     witness: u8,
 }
 
-pub(super) enum Finding {
+pub(crate) enum Finding {
     Open(Inquiry),
     /// The suspect has been read after all.
     Readable,
@@ -38,18 +37,18 @@ pub(super) enum Finding {
 }
 
 impl Inquiry {
-    pub(super) fn next_read<D: Sizes>(self, region: &Region<D>, suspect: Piece) -> Piece {
+    pub(crate) fn next_read<D: Sizes>(self, pages: &Pages<D>, suspect: Piece) -> Piece {
         if self.place() == Some(Place::Suspect) {
             return suspect;
         }
-        let offset = region.len / u32::from(WITNESSES) * u32::from(self.witness);
+        let offset = pages.len / u32::from(WITNESSES) * u32::from(self.witness);
         Piece {
             offset: offset - offset % D::WORD,
             len: D::WORD,
         }
     }
 
-    pub(super) fn after_read(mut self, succeeded: bool) -> Finding {
+    pub(crate) fn after_read(mut self, succeeded: bool) -> Finding {
         match (self.place(), succeeded) {
             (Some(Place::Suspect), true) => return Finding::Readable,
             (Some(Place::Witness), false) if self.turn == 0 && self.witness + 1 < WITNESSES => {

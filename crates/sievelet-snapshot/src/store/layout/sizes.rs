@@ -2,14 +2,17 @@
 
 use super::label::LABEL_BYTES;
 
+/// What erased flash reads as. Writing it programs no bit.
+pub(crate) const ERASED: u8 = 0xFF;
+
 /// The bytes that a store moves at a time, unless it is told otherwise.
-pub(super) const DEFAULT_BUFFER: usize = 64;
+pub(crate) const DEFAULT_BUFFER: usize = 64;
 
 /// Pages are made up to this size, so that a byte-erasable device is not searched byte by byte.
 const MIN_PAGE: usize = 32;
 
 /// Each store gives the first four. All are constants, so that the store never has to divide.
-pub(super) trait Sizes {
+pub(crate) trait Sizes {
     const READ_SIZE: usize;
     const WRITE_SIZE: usize;
     const ERASE_SIZE: usize;
