@@ -5,7 +5,7 @@ use embedded_storage_async::nor_flash::NorFlash;
 use sievelet::raw::{Parts, PartsMut};
 
 use super::job::Job;
-use super::layout::{DEFAULT_BUFFER, Sizes};
+use super::layout::{DEFAULT_BUFFER, Pages, Sizes};
 use super::read::{Loading, Surveying};
 use super::run::{Call, Runner, State};
 use super::write::source::{self, Source};
@@ -55,8 +55,9 @@ impl<F: NorFlash, const BUFFER: usize> AsyncStore<F, BUFFER> {
     ///
     /// The same.
     pub fn with_buffer_size(flash: F, region: Range<u32>) -> Result<Self, Error<F::Error>> {
+        let pages = Pages::new(region, flash.capacity()).ok_or(Error::BadRegion)?;
         Ok(Self {
-            state: State::new(region, flash.capacity()).ok_or(Error::BadRegion)?,
+            state: State::new(pages),
             flash,
             key_type: KeyType::UNTAGGED,
         })

@@ -6,8 +6,8 @@
 use super::error::Error;
 use super::layout::{Pages, Rank, Record, Sizes, Stored};
 
-/// A damaged label's own number is believed if it is at most this far ahead of the others.
-const BELIEVABLE_LEAD: u32 = 1 << 16;
+/// A damaged label's own number is believed if it leads the others in these bits alone.
+const LOW_BITS: u32 = 0xFFFF;
 
 /// Something that is no label now, and may read as one after the next boot.
 #[derive(Clone, Copy)]
@@ -43,8 +43,12 @@ pub(crate) struct Region<D> {
     is_proven: bool,
     /// Whether the last survey read `newest` intact, or took it to be.
     is_intact: bool,
+    /// Whether an older record has read intact, while reads were too unsteady to give `newest` up.
+    has_rival: bool,
     /// Whether a save may start without a survey.
     is_surveyed: bool,
+    /// Whether a save of this store has succeeded.
+    has_saved: bool,
     /// The highest number of the labels that the last survey met. Zero if it met none.
     highest_met: u32,
     /// The highest number that this store has ever met or used.
@@ -67,7 +71,9 @@ impl<D: Sizes> Region<D> {
             newest: None,
             is_proven: false,
             is_intact: false,
+            has_rival: false,
             is_surveyed: false,
+            has_saved: false,
             highest_met: 0,
             last_number: 0,
             numbers_to_skip: 0,
@@ -91,6 +97,15 @@ impl<D: Sizes> Region<D> {
     /// False if the region looks blank, as it also does while the chip is too busy to answer.
     pub(crate) fn has_labels(&self) -> bool {
         self.highest_met != 0
+    }
+
+    /// Whether either of two records may be the last good one. Then no page is safe to erase.
+    pub(crate) fn is_undecided(&self) -> bool {
+        self.has_rival && !self.is_proven
+    }
+
+    pub(crate) fn has_saved(&self) -> bool {
+        self.has_saved
     }
 
     pub(crate) fn cursor(&self) -> Option<u32> {
@@ -156,9 +171,7 @@ impl<D: Sizes> Region<D> {
     pub(crate) fn note_doubt(&mut self, doubt: Doubt) {
         self.numbers_to_skip |= match doubt {
             Doubt::Blank => 1,
-            Doubt::Numbered(number)
-                if number.saturating_sub(self.last_number) < BELIEVABLE_LEAD =>
-            {
+            Doubt::Numbered(number) if number <= self.last_number | LOW_BITS => {
                 // One more, so that a save with the same number sees that it is not ahead.
                 self.last_number = self.last_number.max(number.saturating_add(1));
                 1
@@ -167,8 +180,20 @@ impl<D: Sizes> Region<D> {
         };
     }
 
-    /// Makes a record that is intact the newest.
-    pub(crate) fn adopt(&mut self, record: &Record) {
+    /// Takes in the intact record with which a round ended, and whether enough rounds have ended so.
+    pub(crate) fn note_round(&mut self, intact: Option<&Record>, is_agreed: bool) {
+        match intact {
+            Some(record)
+                if is_agreed || self.newest().is_none_or(|it| record.rank() >= it.rank()) =>
+            {
+                self.adopt(record);
+            }
+            Some(_) => self.has_rival = true,
+            None => self.has_rival &= !is_agreed,
+        }
+    }
+
+    fn adopt(&mut self, record: &Record) {
         (self.newest, self.is_intact) = (Some(*record), true);
     }
 
@@ -217,7 +242,7 @@ impl<D: Sizes> Region<D> {
 
     /// The newest record's number is above that of every doubtful label.
     pub(crate) fn note_success(&mut self) {
-        self.numbers_to_skip = 0;
+        (self.numbers_to_skip, self.has_saved) = (0, true);
     }
 
     pub(crate) fn note_failure(&mut self) {

@@ -13,12 +13,21 @@ pub(crate) struct Search {
     /// The end of the record whose label was met last.
     explained_to: u32,
     probe: Probe,
-    /// Whether it also skims after a chain that ends in erased flash, as nearly all do.
-    is_thorough: bool,
+    care: Care,
+}
+
+/// This and `Probe` leave no padding, around which the compiler would call `memcpy`.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u16)]
+enum Care {
+    Quick,
+    /// It also skims after a chain that ends in erased flash, as nearly all do.
+    Thorough,
 }
 
 /// What is read next.
 #[derive(Clone, Copy, PartialEq)]
+#[repr(u16)]
 enum Probe {
     /// The place at which the chain's next label would lie.
     Link,
@@ -44,7 +53,11 @@ impl Search {
             offset: 0,
             explained_to: 0,
             probe: Probe::Link,
-            is_thorough,
+            care: if is_thorough {
+                Care::Thorough
+            } else {
+                Care::Quick
+            },
         }
     }
 
@@ -104,7 +117,8 @@ impl Search {
         let (was_blank, is_blank) = (self.probe == Probe::AfterBlank, is_erased(after));
         let is_unexplained = self.offset >= self.explained_to;
         let is_doubtful = after.starts_with(&MAGIC) || is_unexplained && is_blank && !was_blank;
-        let may_hide_labels = is_doubtful || is_unexplained && (self.is_thorough || !is_blank);
+        let may_hide_labels =
+            is_doubtful || is_unexplained && (self.care == Care::Thorough || !is_blank);
         self.step_on::<D>(
             if may_hide_labels { D::LABEL } else { D::PAGE },
             Probe::Skim,

@@ -16,7 +16,7 @@ use crate::store::region::Region;
 
 /// Random errors give the same wrong answer so often at most once in 4^8 surveys.
 const ROUNDS_TO_AGREE: u8 = 8;
-const MAX_ROUNDS: u8 = 2 * ROUNDS_TO_AGREE;
+const MAX_ROUNDS: u16 = 2 * ROUNDS_TO_AGREE as u16;
 const NOWHERE: u32 = u32::MAX;
 const ABOVE_ALL: Rank = (u32::MAX, NOWHERE);
 
@@ -31,7 +31,7 @@ pub(crate) struct Survey {
     /// The offset of the intact record with which the last round ended.
     last_answer: u32,
     agreeing_rounds: u8,
-    rounds: u8,
+    rounds: u16,
 }
 
 enum Activity {
@@ -41,15 +41,19 @@ enum Activity {
 }
 
 impl Survey {
-    pub(crate) const IDLE: Self = Self {
-        activity: Activity::Idle,
-        candidate: None,
-        rejected: (0, 0),
-        is_amiss: false,
-        last_answer: 0,
-        agreeing_rounds: 0,
-        rounds: 0,
-    };
+    /// Not a constant, which firmware would need `memcpy` to copy.
+    #[inline(always)]
+    pub(crate) fn idle() -> Self {
+        Self {
+            activity: Activity::Idle,
+            candidate: None,
+            rejected: (0, 0),
+            is_amiss: false,
+            last_answer: 0,
+            agreeing_rounds: 0,
+            rounds: 0,
+        }
+    }
 
     #[inline(never)]
     pub(crate) fn start<D: Sizes>(&mut self, region: &mut Region<D>, purpose: Purpose) {
@@ -117,7 +121,10 @@ impl Survey {
         (self.candidate, self.rejected, self.is_amiss) = (None, ABOVE_ALL, false);
         // Once is enough for a region that is blank.
         let is_in_question = self.rounds == 0 || region.has_labels();
-        let is_thorough = is_in_question && region.newest_if_intact().is_none();
+        // A busy chip may have hidden a label from every search before the first save.
+        let confirms_first_save = self.rounds == MAX_ROUNDS - 1 && !region.has_saved();
+        let is_thorough =
+            is_in_question && region.newest_if_intact().is_none() || confirms_first_save;
         self.activity = Activity::Searching(Search::new(is_thorough));
     }
 
@@ -156,11 +163,7 @@ impl Survey {
         self.rounds += 1;
         let is_agreed = self.agreeing_rounds == ROUNDS_TO_AGREE;
         let is_quiet = self.candidate.is_none() && !self.is_amiss && self.rounds > 1;
-        if let Some(intact) = &self.candidate
-            && (is_agreed || region.newest().is_none_or(|it| intact.rank() >= it.rank()))
-        {
-            region.adopt(intact);
-        }
+        region.note_round(self.candidate.as_ref(), is_agreed);
         if is_quiet || is_agreed || self.rounds == MAX_ROUNDS {
             region.end_survey();
             self.stop();

@@ -1,7 +1,5 @@
 //! Turns a job's requests into calls of the device, and the device's answers into progress.
 
-use core::ops::Range;
-
 use super::inquiry::{Finding, Inquiry};
 use crate::store::job::{Job, Request};
 use crate::store::layout::{ERASED, Pages, Piece, Sizes};
@@ -21,12 +19,12 @@ struct Aligned<const BYTES: usize>([u8; BYTES]);
 
 impl<D: Sizes, const BUFFER: usize> State<D, BUFFER> {
     #[inline(always)]
-    pub(crate) fn new(addresses: Range<u32>, capacity: usize) -> Option<Self> {
-        Some(Self {
-            region: Region::new(Pages::new(addresses, capacity)?),
-            survey: Survey::IDLE,
+    pub(crate) fn new(pages: Pages<D>) -> Self {
+        Self {
+            region: Region::new(pages),
+            survey: Survey::idle(),
             buffer: Aligned([0; BUFFER]),
-        })
+        }
     }
 }
 

@@ -34,19 +34,22 @@ pub(crate) enum Outcome {
 }
 
 impl Attempt {
-    pub(crate) const NONE: Self = Self {
-        record: Record {
-            sequence: 0,
-            offset: 0,
-            byte_len: 0,
-            front: 0,
-        },
-        operation: Operation::Erase,
-        position: 0,
-        end: 0,
-        page: 0,
-        digest: 0,
-    };
+    #[inline(always)]
+    pub(crate) fn none() -> Self {
+        Self {
+            record: Record {
+                sequence: 0,
+                offset: 0,
+                byte_len: 0,
+                front: 0,
+            },
+            operation: Operation::Erase,
+            position: 0,
+            end: 0,
+            page: 0,
+            digest: 0,
+        }
+    }
 
     /// Starts to write the record.
     #[inline(always)]

@@ -50,6 +50,9 @@ impl<D: Sizes> Region<D> {
     /// Chooses a number and a place for the next record. The region must have room for two.
     #[inline(always)]
     pub(crate) fn place(&self, byte_len: u32, lap: &mut Lap) -> Result<Record, Failure> {
+        if self.is_undecided() {
+            return Err(Failure::NotWritten);
+        }
         let sequence = self.next_number().ok_or(Failure::Exhausted)?;
         let (offset, front) = if let Some(offset) = self.room_to_append(byte_len) {
             (offset, 0)

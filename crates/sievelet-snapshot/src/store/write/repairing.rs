@@ -36,7 +36,7 @@ impl Repairing {
             task: Task::Survey,
             tries_left: TRIES,
             reader: Reader::new(),
-            attempt: Attempt::NONE,
+            attempt: Attempt::none(),
         }
     }
 

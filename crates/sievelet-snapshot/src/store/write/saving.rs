@@ -74,7 +74,7 @@ impl Progress {
             },
             byte_len,
             lap: Lap::new(pages),
-            attempt: Attempt::NONE,
+            attempt: Attempt::none(),
         }
     }
 

@@ -21,8 +21,8 @@ pub struct Record {
     pub addresses: Vec<usize>,
     /// Empty for a clear.
     pub snapshot: Vec<u8>,
-    /// Whether labels lead to it from the start of its page.
-    pub is_reachable: bool,
+    pub is_intact: bool,
+    pub is_split: bool,
 }
 
 fn is_sealed(bytes: &[u8]) -> bool {
@@ -52,9 +52,14 @@ impl Geometry {
         (address - self.region.start) / self.page
     }
 
-    /// The records that can be read and whose two checksums are right, oldest first.
-    pub fn intact_records(&self, cells: &Cells) -> Vec<Record> {
-        let (mut records, mut next_in_page) = (Vec::new(), 0);
+    /// The latest record that can be read, and whose two checksums are right.
+    pub fn newest_intact(&self, cells: &Cells) -> Option<Record> {
+        self.records(cells).into_iter().rfind(|it| it.is_intact)
+    }
+
+    /// The records whose label is right, oldest first.
+    pub fn records(&self, cells: &Cells) -> Vec<Record> {
+        let mut records = Vec::new();
         for start in self.region.clone().step_by(self.word) {
             let label = &cells.bytes[start..];
             if !is_label(label) {
@@ -67,23 +72,25 @@ impl Geometry {
                 let back = addresses[number(&label[2..4]) * self.page..].iter_mut();
                 back.for_each(|address| *address += shift);
             }
-            let is_reachable =
-                (start - self.region.start).is_multiple_of(self.page) || start == next_in_page;
-            if is_reachable {
-                next_in_page = start + addresses.len();
-            }
             let stored = addresses[self.record_bytes(0)..][..length].iter();
             let snapshot: Vec<_> = stored.map(|&address| cells.bytes[address]).collect();
             let is_readable = addresses.iter().all(|&address| !cells.unreadable[address]);
-            if is_readable && (length == 0 || is_sealed(&snapshot)) {
-                records.push(Record {
-                    sequence,
-                    addresses,
-                    snapshot,
-                    is_reachable,
-                });
-            }
+            records.push(Record {
+                is_intact: is_readable && (length == 0 || is_sealed(&snapshot)),
+                is_split: label.starts_with(b"SP"),
+                sequence,
+                addresses,
+                snapshot,
+            });
         }
+        // The last page of a long record holds no other, unless wear has kept one there.
+        let is_long = |it: &&Record| it.is_intact && it.addresses.len() > self.page;
+        let ends = records
+            .iter()
+            .filter(is_long)
+            .flat_map(|it| it.addresses.last());
+        let ends: Vec<_> = ends.map(|&end| self.page_number(end)).collect();
+        records.retain(|it| !ends.contains(&self.page_number(it.addresses[0])));
         records.sort_by_key(|record| record.sequence);
         records
     }

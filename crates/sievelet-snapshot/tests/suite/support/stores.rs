@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use embassy_futures::block_on;
 use sievelet::raw::{Parts, PartsMut};
-use sievelet_snapshot::store::{AsyncEeprom, AsyncStore, Eeprom, Error, Store, Stored};
+use sievelet_snapshot::store::{AsyncEeprom, AsyncStore, Eeprom, Error, Pieces, Store, Stored};
 
 use super::flash::{At24, Cells, EEPROM_PAGE, Nor};
 
@@ -15,6 +15,7 @@ pub enum Refusal {
     Device,
     Snapshot(sievelet_snapshot::Error),
     NotWritten,
+    Interrupted,
 }
 
 fn refusal<E: std::fmt::Debug>(error: Error<E>) -> Refusal {
@@ -22,6 +23,7 @@ fn refusal<E: std::fmt::Debug>(error: Error<E>) -> Refusal {
         Error::Flash(_) => Refusal::Device,
         Error::Snapshot(error) => Refusal::Snapshot(error),
         Error::NotWritten => Refusal::NotWritten,
+        Error::Interrupted => Refusal::Interrupted,
         other => panic!("nothing justifies {other:?}"),
     }
 }
@@ -34,7 +36,10 @@ pub trait AnyStore {
     fn cells(&mut self) -> &mut Cells;
     fn save(&mut self, filter: &impl Parts) -> Result<Stored, Refusal>;
     fn save_snapshot(&mut self, bytes: &[u8]) -> Result<Stored, Refusal>;
+    fn save_piece(&mut self, pieces: &mut Pieces, piece: &[u8]) -> Result<Option<Stored>, Refusal>;
     fn clear(&mut self) -> Result<(), Refusal>;
+    fn newest(&mut self) -> Result<Option<Stored>, Refusal>;
+    fn repair(&mut self) -> Result<Option<Stored>, Refusal>;
     fn load(&mut self, filter: &mut impl PartsMut) -> Result<Option<Stored>, Refusal>;
 }
 
@@ -62,6 +67,22 @@ macro_rules! any_store {
 
             fn clear(&mut self) -> Result<(), Refusal> {
                 $finish(self.clear()).map_err(refusal)
+            }
+
+            fn save_piece(
+                &mut self,
+                pieces: &mut Pieces,
+                piece: &[u8],
+            ) -> Result<Option<Stored>, Refusal> {
+                $finish(self.save_piece(pieces, piece)).map_err(refusal)
+            }
+
+            fn newest(&mut self) -> Result<Option<Stored>, Refusal> {
+                $finish(self.newest()).map_err(refusal)
+            }
+
+            fn repair(&mut self) -> Result<Option<Stored>, Refusal> {
+                $finish(self.repair()).map_err(refusal)
             }
 
             fn load(&mut self, filter: &mut impl PartsMut) -> Result<Option<Stored>, Refusal> {
