@@ -1,7 +1,8 @@
 //! A column of times, read one way from top to bottom.
 //!
 //! `1,609` and `01/02/2026` each have two readings. Both are kept until a row fits only one. If
-//! none does and they differ, the user must choose.
+//! none does and they differ, the user must choose, unless the times run on under just one order of
+//! day and month.
 
 use super::fault::Fault;
 use super::options::Options;
@@ -20,6 +21,9 @@ const PASS_A_UNIT: &str = "pass --time-unit s, ms, us or ns";
 /// A 32-bit count of milliseconds or microseconds may have the size of Unix time in seconds. Read as
 /// seconds, it soon seems to last longer than this.
 const LONGEST_LIKELY_TRACE_MICROS: i64 = 366 * MICROS_PER_DAY;
+
+/// Across a longer pause, a change of month is as believable as a change of day.
+const LONGEST_NIGHT_MICROS: i64 = MICROS_PER_DAY / 2;
 
 /// One way to read an ambiguous number or date.
 type Convention = (DecimalMark, DateOrder);
@@ -306,6 +310,15 @@ impl TimeColumn {
         })
     }
 
+    /// Whether it is the alternative order of day and month under which the times run on. `None`
+    /// unless they do so under exactly one.
+    fn runs_on_under_alternative(&self) -> Option<bool> {
+        let is_dates = !matches!(self.kind, Some(Kind::Numbers(..)));
+        let other = &self.alternative_times.as_ref().filter(|_| is_dates)?.micros;
+        let alternative_runs_on = runs_on(other, &self.micros);
+        (alternative_runs_on != runs_on(&self.micros, other)).then_some(alternative_runs_on)
+    }
+
     fn may_be_a_tick_count(&self) -> bool {
         let times = || self.micros.iter().copied();
         self.is_unix_time
@@ -322,6 +335,11 @@ impl TimeColumn {
         let mut convention_matters = self.settled_by.is_some();
         if self.is_one_day_either_way() {
             self.keep_one_convention(false);
+        }
+        let runs_on_under_alternative = self.runs_on_under_alternative();
+        if let Some(keep_alternative) = runs_on_under_alternative {
+            self.keep_one_convention(keep_alternative);
+            convention_matters = true;
         }
         if let Some(AlternativeTimes { line, text, .. }) = &self.alternative_times {
             let (line, shown) = (*line, quoted(text));
@@ -358,9 +376,23 @@ impl TimeColumn {
         if convention_matters {
             reading = format!("{reading}, with {}", self.convention_in_words());
         }
+        if runs_on_under_alternative.is_some() {
+            reading += ", because the times then run on past midnight";
+        }
         Ok((
             self.micros,
             format!("time {} is in {reading}", quoted(heading)),
         ))
     }
+}
+
+/// Whether each gap in `times` is at most a night long, or is the same in the `other` reading.
+fn runs_on(times: &[i64], other: &[i64]) -> bool {
+    let mut readings: Vec<_> = times.iter().copied().zip(other.iter().copied()).collect();
+    // The rows may be in any order.
+    readings.sort_unstable();
+    readings.windows(2).all(|pair| {
+        let (gap, other_gap) = (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1);
+        gap <= LONGEST_NIGHT_MICROS || gap == other_gap
+    })
 }

@@ -270,3 +270,45 @@ fn one_day_needs_no_date_order() {
 fn a_comma_may_be_part_of_the_time_columns_name() {
     assert_eq!(span_ms("Time, s;", &["0", "2"], ""), 2_000);
 }
+
+#[test]
+fn times_that_run_on_past_midnight_settle_the_date_order() {
+    let folder = Folder::new();
+    let line = "replay t --last 16 --within 9s";
+    let report = folder
+        .write("t", sample("released/over-midnight.csv"))
+        .json(line);
+    assert_eq!(
+        [&report["records"], &report["duration_ms"], &report["new"]],
+        [3, 6_000, 2]
+    );
+    assert!(
+        report["assumed"][0]
+            .as_str()
+            .unwrap()
+            .contains("day first, because")
+    );
+    assert_eq!(folder.json(&format!("{line} --date-order mdy"))["new"], 3);
+
+    folder.write("t", sample("released/two-days-apart.csv"));
+    folder.run(line).is_bad_data(&["line 2", "--date-order"]);
+}
+
+#[test]
+fn the_times_may_run_on_for_days_in_either_date_order_and_any_order_of_rows() {
+    const HOUR_MS: u64 = 3_600_000;
+    for (month, is_day_first) in (1..=12).flat_map(|month| [(month, true), (month, false)]) {
+        let cell = |hour: u32| match (1 + hour / 24, hour % 24) {
+            (day, hour) if is_day_first => format!("{day}/{month}/2026 {hour}:00"),
+            (day, hour) => format!("{month}/{day}/2026 {hour}:00"),
+        };
+        // Every eleven hours for twelve days, shuffled.
+        let cells: Vec<_> = (0..27).map(|row| cell(row * 10 % 27 * 11)).collect();
+        let cells: Vec<_> = cells.iter().map(String::as_str).collect();
+        assert_eq!(span_ms("when,", &cells, ""), 26 * 11 * HOUR_MS, "{cells:?}");
+    }
+    let long_day = ["03/04/26 01:00", "03/04/26 23:00", "04/04/26 11:00"];
+    assert_eq!(span_ms("when,", &long_day, ""), 34 * HOUR_MS);
+    let long_night = ["03/04/26 23:00", "04/04/26 11:01"];
+    times("when,", &long_night, "").is_bad_data(&["--date-order"]);
+}
