@@ -1,7 +1,7 @@
 //! The rows of CSV and its relatives.
 
 use super::columns::Column;
-use super::fields::{Fields, SPACES};
+use super::fields::{Fields, Quotes, SPACES};
 use super::layout::Layout;
 use super::lines::{Lines, is_comment};
 use super::quotes::{self, OpenQuote};
@@ -22,9 +22,14 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub(super) fn open(lines: &mut Lines, columns: &[Column], has_header: bool) -> Result<Self> {
+    pub(super) fn open(
+        lines: &mut Lines,
+        columns: &[Column],
+        has_header: bool,
+        quotes: Option<Quotes>,
+    ) -> Result<Self> {
         let preview = lines.preview()?.to_vec();
-        let layout = Layout::find(&preview, columns, has_header);
+        let layout = Layout::find(&preview, columns, has_header, quotes);
         let first_line = layout.lines_above as u64 + 1;
         let places = layout.places.map_err(|cause| {
             // A damaged header, or a binary file, is the better explanation.
@@ -34,20 +39,26 @@ impl Table {
                 None => Error::on_line(lines.name(), first_line, cause + lines.encoding_hint()),
             }
         })?;
+        let mut table = Self {
+            fields: Fields::new(layout.delimiter, quotes),
+            headings: layout.headings,
+            has_header,
+            places,
+            stray_quote_end: 0,
+        };
         if has_header {
             for line in 1..first_line {
                 lines.advance()?;
                 lines.remarks.skip("line", "above the header", line);
             }
             lines.advance()?;
+            if layout.first_row_lines > 1
+                && let Some(defect) = table.split_row(lines)?
+            {
+                return Err(Error::on_line(lines.name(), first_line, defect));
+            }
         }
-        Ok(Self {
-            fields: Fields::new(layout.delimiter),
-            headings: layout.headings,
-            has_header,
-            places,
-            stray_quote_end: 0,
-        })
+        Ok(table)
     }
 
     pub(super) fn read(&mut self, lines: &mut Lines, row: &mut Row) -> Result<bool> {

@@ -5,9 +5,20 @@ use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
 /// As a delimiter, this stands for any run of spaces and tabs.
 pub(super) const SPACES: u8 = b' ';
 
+/// What a quote at the start of a field means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Quotes {
+    /// It opens a cell, which may hold delimiters and line breaks
+    Csv,
+    /// It is a character like any other, so each line is a row
+    Text,
+}
+
 /// The fields of one row, in memory that the next row reuses.
 pub(super) struct Fields {
     pub(super) delimiter: u8,
+    /// What the user said of quotes.
+    pub(super) quotes: Option<Quotes>,
     parser: Reader,
     bytes: Vec<u8>,
     length: usize,
@@ -16,13 +27,15 @@ pub(super) struct Fields {
 }
 
 impl Fields {
-    pub(super) fn new(delimiter: u8) -> Self {
+    pub(super) fn new(delimiter: u8, quotes: Option<Quotes>) -> Self {
         let parser = ReaderBuilder::new()
             .delimiter(delimiter)
+            .quoting(quotes != Some(Quotes::Text))
             .terminator(Terminator::Any(b'\n'))
             .build();
         Self {
             delimiter,
+            quotes,
             parser,
             bytes: Vec::new(),
             length: 0,
@@ -91,6 +104,7 @@ impl Fields {
         // The parser keeps the quotes of a field that starts with a space, so strip them here.
         let quoted = field
             .strip_prefix(' ')
+            .filter(|_| self.quotes != Some(Quotes::Text))
             .and_then(|rest| rest.trim().strip_prefix('"'));
         quoted
             .and_then(|rest| rest.strip_suffix('"'))

@@ -1,10 +1,12 @@
 //! Where a table starts, what parts its fields, and where the wanted columns are.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use super::columns::Column;
-use super::fields::{Fields, SPACES};
+use super::fields::{Fields, Quotes, SPACES};
 use super::lines::is_comment;
+use super::quotes::split_ahead;
 
 /// If two delimiters fit equally well, the later one wins. The comma ranks low, because it also
 /// occurs in numbers.
@@ -13,6 +15,8 @@ const DELIMITERS: [u8; 4] = [b'|', b',', b';', b'\t'];
 /// One way to read the top of a table.
 pub(super) struct Layout {
     pub lines_above: usize,
+    /// More than one if a quoted cell of the first row holds line breaks.
+    pub first_row_lines: usize,
     pub delimiter: u8,
     pub headings: Vec<String>,
     /// The index of each wanted column among the headings, or why one cannot be found.
@@ -20,28 +24,41 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn find(preview: &[String], columns: &[Column], has_header: bool) -> Self {
+    pub(super) fn find(
+        preview: &[String],
+        columns: &[Column],
+        has_header: bool,
+        quotes: Option<Quotes>,
+    ) -> Self {
         // Spaces also occur inside cells, so they part the fields only when nothing else does.
-        let usual = Self::best_of(&DELIMITERS, preview, columns, has_header);
+        let usual = Self::best_of(&DELIMITERS, preview, columns, has_header, quotes);
         if usual.places.is_ok() {
             return usual;
         }
-        let spaced = Self::best_of(&[SPACES], preview, columns, has_header);
+        let spaced = Self::best_of(&[SPACES], preview, columns, has_header, quotes);
         let filled = preview.iter().filter(|line| !line.trim().is_empty());
         let delimited = filled
             .clone()
             .filter(|line| line.contains(char::from(usual.delimiter)));
         let is_delimiter_rare = 2 * delimited.count() < filled.count();
-        match is_delimiter_rare || (has_header && spaced.is_plain_table(preview, usual.delimiter)) {
+        match is_delimiter_rare
+            || (has_header && spaced.is_plain_table(preview, usual.delimiter, quotes))
+        {
             true => spaced,
             false => usual,
         }
     }
 
     /// Whether the header has the wanted columns and no `other_delimiter`, and fits the row below.
-    fn is_plain_table(&self, preview: &[String], other_delimiter: u8) -> bool {
-        let below = preview[self.lines_above + 1..].iter();
-        let mut widths = below.map(|line| Fields::new(self.delimiter).split_line(line).len());
+    fn is_plain_table(
+        &self,
+        preview: &[String],
+        other_delimiter: u8,
+        quotes: Option<Quotes>,
+    ) -> bool {
+        let below = preview[self.lines_above + self.first_row_lines..].iter();
+        let mut widths =
+            below.map(|line| Fields::new(self.delimiter, quotes).split_line(line).len());
         self.places.is_ok()
             && !preview[self.lines_above].contains(char::from(other_delimiter))
             && widths.find(|&width| width > 0) == Some(self.headings.len())
@@ -52,10 +69,11 @@ impl Layout {
         preview: &[String],
         columns: &[Column],
         has_header: bool,
+        quotes: Option<Quotes>,
     ) -> Self {
-        let (lines_above, delimiter) = find_first_line(preview, columns, delimiters);
-        let mut fields = Fields::new(delimiter);
-        let mut headings = split_headings(&mut fields, &preview[lines_above]);
+        let (first_row, delimiter) = find_first_row(preview, columns, delimiters, quotes);
+        let mut fields = Fields::new(delimiter, quotes);
+        let mut headings = first_row.cells;
         if !has_header {
             let width = match delimiter {
                 // The lines of a log differ in length, as those of CAN frames do.
@@ -80,7 +98,8 @@ impl Layout {
             Err(_) => Err(column.ambiguous()),
         };
         Self {
-            lines_above,
+            lines_above: first_row.lines_above,
+            first_row_lines: first_row.line_count,
             delimiter,
             places: columns.iter().map(place).collect(),
             headings,
@@ -88,41 +107,65 @@ impl Layout {
     }
 }
 
-fn split_headings(fields: &mut Fields, line: &str) -> Vec<String> {
-    // The mark that opens `# time id` is no column.
-    let is_marked = fields.delimiter == SPACES && is_comment(line.trim_start());
-    fields.split_line(match is_marked {
-        true => line.trim_start().trim_start_matches(['#', '/']),
-        false => line,
-    })
+/// A row near the top of the input, which may be a title, the header or data.
+#[derive(Default)]
+struct TopRow {
+    lines_above: usize,
+    line_count: usize,
+    cells: Vec<String>,
 }
 
-/// The index of the table's first line, and its delimiter. That is the line that names the most of
-/// `columns`. If none names any, it is the first line with the most common number of fields.
-fn find_first_line(preview: &[String], columns: &[Column], delimiters: &[u8]) -> (usize, u8) {
+fn split_rows(fields: &mut Fields, preview: &[String]) -> Vec<TopRow> {
+    let (mut rows, mut lines_above) = (Vec::new(), 0);
+    while let Some((line, later)) = preview[lines_above..].split_first() {
+        // The mark that opens `# time id` is no column.
+        let first = match fields.delimiter == SPACES && is_comment(line.trim_start()) {
+            true => line.trim_start().trim_start_matches(['#', '/']),
+            false => line,
+        };
+        let (cells, line_count) = split_ahead(fields, first, later);
+        rows.push(TopRow {
+            lines_above,
+            line_count,
+            cells,
+        });
+        lines_above += line_count;
+    }
+    rows
+}
+
+/// The table's first row, and its delimiter. That is the row that names the most of `columns`. If
+/// none names any, it is the first row with the number of fields that covers the most lines.
+fn find_first_row(
+    preview: &[String],
+    columns: &[Column],
+    delimiters: &[u8],
+    quotes: Option<Quotes>,
+) -> (TopRow, u8) {
     let mut candidates = Vec::new();
     for &delimiter in delimiters {
-        let mut fields = Fields::new(delimiter);
-        let measure_line = |line: &String| {
-            let cells = split_headings(&mut fields, line);
-            let is_named = |column: &&Column| {
-                column.name().parse::<u32>().is_err() && !matches!(column.find(&cells), Ok(None))
-            };
-            let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-            (columns.iter().filter(is_named).count(), cells.len(), filled)
-        };
-        let measured: Vec<_> = preview.iter().map(measure_line).collect();
-        for (index, &(named, width, filled)) in measured.iter().enumerate() {
-            let as_wide = measured.iter().filter(|other| other.1 == width).count();
-            let lines_alike = if filled > 1 { as_wide } else { 0 };
-            candidates.push((
-                (named, lines_alike, filled > 0, Reverse(index)),
-                (index, delimiter),
-            ));
+        let rows = split_rows(&mut Fields::new(delimiter, quotes), preview);
+        let mut lines_of_width = HashMap::<_, usize>::new();
+        for row in &rows {
+            *lines_of_width.entry(row.cells.len()).or_default() += row.line_count;
         }
+        let scored = rows.into_iter().map(|row| {
+            let is_named = |column: &&Column| {
+                column.name().parse::<u32>().is_err()
+                    && !matches!(column.find(&row.cells), Ok(None))
+            };
+            let named = columns.iter().filter(is_named).count();
+            let filled = row.cells.iter().filter(|cell| !cell.is_empty()).count();
+            let lines_alike = if filled > 1 {
+                lines_of_width[&row.cells.len()]
+            } else {
+                0
+            };
+            let score = (named, lines_alike, filled > 0, Reverse(row.lines_above));
+            (score, (row, delimiter))
+        });
+        candidates.extend(scored.max_by_key(|&(score, _)| score));
     }
-    candidates
-        .into_iter()
-        .max_by_key(|&(score, _)| score)
-        .map_or((0, b','), |(_, top)| top)
+    let best = candidates.into_iter().max_by_key(|&(score, _)| score);
+    best.map_or((TopRow::default(), b','), |(_, top)| top)
 }

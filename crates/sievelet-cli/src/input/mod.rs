@@ -19,6 +19,7 @@ pub mod spreadsheet;
 pub use columns::Column;
 pub(crate) use columns::simplified;
 pub use encoding_rs::Encoding;
+pub use fields::Quotes;
 pub use lines::Lines;
 pub use remarks::Remarks;
 pub use row::Row;

@@ -2,6 +2,7 @@
 
 use super::columns::Column;
 use super::delimited::Table;
+use super::fields::Quotes;
 use super::json::JsonRows;
 use super::json_stream::{JsonStream, in_element};
 use super::lines::{Lines, is_comment};
@@ -25,7 +26,12 @@ enum Format {
 
 impl Rows {
     /// Recognises the format and finds `columns`. Without a header they are named 1, 2, 3...
-    pub fn open(source: Source, columns: &[Column], has_header: bool) -> Result<Self> {
+    pub fn open(
+        source: Source,
+        columns: &[Column],
+        has_header: bool,
+        quotes: Option<Quotes>,
+    ) -> Result<Self> {
         let mut lines = Lines::new(source)?;
         let json = |stream| Format::Json(Box::new(JsonRows::new(columns, stream)));
         // An array may be one line of any length, so look for it before a line is read.
@@ -44,7 +50,9 @@ impl Rows {
             .ok_or_else(|| Error::in_file(&name, "it is empty"))?;
         let format = match first.starts_with('{') {
             true => json(None),
-            false => Format::Table(Box::new(Table::open(&mut lines, columns, has_header)?)),
+            false => Format::Table(Box::new(Table::open(
+                &mut lines, columns, has_header, quotes,
+            )?)),
         };
         Ok(Self { lines, format })
     }

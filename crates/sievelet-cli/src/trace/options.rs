@@ -2,9 +2,9 @@
 
 use super::identity::{KeyColumn, KeyFormat};
 use crate::duration::Unit;
-use crate::input::Column;
 use crate::input::date::Order as DateOrder;
 use crate::input::decimal::Mark as DecimalMark;
+use crate::input::{Column, Quotes};
 use crate::words::counted;
 use crate::{Error, Result};
 
@@ -39,6 +39,7 @@ pub struct Options {
     /// A missing cell counts as a value of its own, unless the whole key is missing.
     pub partial_keys: bool,
     pub no_header: bool,
+    pub quotes: Option<Quotes>,
     pub skip_bad_rows: bool,
 }
 

@@ -30,7 +30,12 @@ pub fn read_source(source: Source, options: &Options) -> Result<Trace> {
 pub(super) fn read_within(source: Source, options: &Options, limits: Limits) -> Result<Trace> {
     let keys = options.key_columns()?;
     let mut reader = Reader {
-        rows: Rows::open(source, &options.columns(), !options.no_header)?,
+        rows: Rows::open(
+            source,
+            &options.columns(),
+            !options.no_header,
+            options.quotes,
+        )?,
         date: DateColumn::new(options, 1 + keys.len()),
         times: TimeColumn::new(options),
         keys,
@@ -143,7 +148,7 @@ impl Reader {
             notes.extend(hint);
             return Err(Error::in_file(rows.lines.name(), notes.join("; ")));
         }
-        let mut warnings = Vec::new();
+        let mut warnings = rows.lines.remarks.warnings();
         let skipped = row_count - times.len() as u64;
         if 2 * skipped >= row_count {
             let (skipped, all) = (figure(skipped), figure(row_count));

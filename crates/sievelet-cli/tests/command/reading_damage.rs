@@ -54,7 +54,7 @@ fn a_stray_quote_spoils_only_its_row() {
     Folder::new()
         .run_with_input("build - -o f --column id", sample("stray-quotes.tsv"))
         .is_bad_data(&["line 2", "runs on to line 5"]);
-    for (last_remark, cause) in [("5 inch\"", "runs on to line 5"), ("c", "not closed")] {
+    for (last_remark, cause) in [("a 5\" screen", "runs on to line 5"), ("c", "not closed")] {
         let trace = format!(
             "time_ms,source,sequence,remark\n0,1,1,a\n1,1,2,\"open\n2,1,1,b\n3,1,3,{last_remark}\n4,1,3,d\n"
         );

@@ -7,7 +7,7 @@ use clap::builder::PossibleValue;
 use serde::Serialize;
 use sievelet::__any::SetKind;
 use sievelet::raw::Kind;
-use sievelet_cli::input::is_standard_stream;
+use sievelet_cli::input::{Quotes, is_standard_stream};
 use sievelet_cli::numbers::{parse_bytes, parse_count, parse_rate, parse_seed};
 use sievelet_cli::words::{counted, figure};
 use sievelet_cli::{Error, Result};
@@ -53,6 +53,9 @@ pub struct Args {
     /// The table has no header: its columns are 1, 2, 3...
     #[arg(long, requires = "column")]
     no_header: bool,
+    /// What a quote in a table means [default: csv, with a check for stray quotes]
+    #[arg(long, value_name = "MEANING", requires = "column")]
+    quotes: Option<Quotes>,
     /// Leave out and count the rows that are damaged or hold no valid key, instead of stopping
     #[arg(long)]
     skip_bad_rows: bool,
@@ -245,7 +248,7 @@ fn empty_filter(args: &Args, capacity: u32) -> Result<Filter> {
 
 fn read_keys(args: &Args) -> Result<Reading> {
     let source = console::open_with_progress(&args.file)?.encoded_in(args.encoding);
-    let list = KeyList::open(source, args.column.as_deref(), !args.no_header)?;
+    let list = KeyList::open(source, args.column.as_deref(), !args.no_header, args.quotes)?;
     let rules = Rules {
         key_type: args.key_type,
         is_for_java: args.filter.is_guava(),

@@ -1,6 +1,6 @@
 //! Keys from a file: one on each line, or a column of a table.
 
-use sievelet_cli::input::{Column, Lines, Row, Rows, Source};
+use sievelet_cli::input::{Column, Lines, Quotes, Row, Rows, Source};
 use sievelet_cli::{Error, Result};
 
 /// A cursor over the keys of an input, as text.
@@ -14,10 +14,20 @@ pub enum KeyList {
 }
 
 impl KeyList {
-    pub fn open(source: Source, column: Option<&str>, has_header: bool) -> Result<Self> {
+    pub fn open(
+        source: Source,
+        column: Option<&str>,
+        has_header: bool,
+        quotes: Option<Quotes>,
+    ) -> Result<Self> {
         Ok(match column {
             Some(name) => Self::Column {
-                rows: Rows::open(source, &[Column::new("--column", [name])], has_header)?,
+                rows: Rows::open(
+                    source,
+                    &[Column::new("--column", [name])],
+                    has_header,
+                    quotes,
+                )?,
                 row: Row::default(),
                 without_key: 0,
             },

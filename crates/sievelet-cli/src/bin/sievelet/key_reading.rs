@@ -82,12 +82,13 @@ pub fn read(mut list: KeyList, rules: &Rules) -> Result<Reading> {
         let repeats = counted(repeats, "repeat");
         notes.push(format!("skipped {repeats} of earlier keys"));
     }
-    let warning = loss_warning(good_rows, bad_rows + list.rows_without_key());
+    let mut warnings = list.lines().remarks.warnings();
+    warnings.extend(loss_warning(good_rows, bad_rows + list.rows_without_key()));
     Ok(Reading {
         keys,
         bad_rows,
         notes,
-        warnings: warning.into_iter().collect(),
+        warnings,
     })
 }
 

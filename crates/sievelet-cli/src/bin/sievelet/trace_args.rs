@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 use sievelet_cli::duration::{Unit, describe};
-use sievelet_cli::input::{Encoding, parse_encoding};
+use sievelet_cli::input::{Encoding, Quotes, parse_encoding};
 use sievelet_cli::trace::{self, DateOrder, DecimalMark, KeyFormat, Options, Trace};
 use sievelet_cli::words::{counted, printable};
 use sievelet_cli::{Error, Result};
@@ -56,6 +56,9 @@ pub struct TraceArgs {
     /// The table has no header: its columns are 1, 2, 3...
     #[arg(long)]
     no_header: bool,
+    /// What a quote in a table means [default: csv, with a check for stray quotes]
+    #[arg(long, value_name = "MEANING")]
+    quotes: Option<Quotes>,
     /// Count broken rows and go on, instead of stopping
     #[arg(long)]
     skip_bad_rows: bool,
@@ -89,6 +92,7 @@ impl TraceArgs {
             key_formats: self.key_format,
             partial_keys: self.partial_keys,
             no_header: self.no_header,
+            quotes: self.quotes,
             skip_bad_rows: self.skip_bad_rows,
         };
         let source = console::open_with_progress(path)?.encoded_in(self.encoding);
