@@ -5,6 +5,7 @@
 mod input;
 mod key;
 mod plain;
+mod transparent;
 
 use proc_macro::TokenStream;
 use syn::{DeriveInput, Error, parse_macro_input};
@@ -12,6 +13,8 @@ use syn::{DeriveInput, Error, parse_macro_input};
 /// Makes a struct or a fieldless enum a key.
 ///
 /// - A struct is the same key as the tuple of its fields, and has their `WIDTH` together.
+/// - With `#[sievelet(transparent)]`, a struct of one field is the same key as that field. Without
+///   it, a field that is not an integer or a `bool` is followed by its length.
 /// - An enum is the same key as its discriminant: a `u8`, or the integer in its `#[repr]`.
 ///
 /// Once you have stored a filter, do not change the order or the types of the fields, or the
@@ -30,7 +33,19 @@ use syn::{DeriveInput, Error, parse_macro_input};
 /// let _ = recent.observe(&PacketId { source: 7, id: 1 });
 /// assert!(recent.contains(&(7_u16, 1_u32)));
 /// ```
-#[proc_macro_derive(Key)]
+///
+/// A transparent struct finds the plain bytes in a list from `sievelet build`:
+///
+/// ```
+/// #[derive(sievelet::Key)]
+/// #[sievelet(transparent)]
+/// struct Uid([u8; 7]);
+///
+/// let mut seen = <sievelet::Bloom![keys: 100, rate: 1e-6]>::new();
+/// seen.insert(&[4_u8, 1, 2, 3, 4, 5, 6]);
+/// assert!(seen.contains(&Uid([4, 1, 2, 3, 4, 5, 6])));
+/// ```
+#[proc_macro_derive(Key, attributes(sievelet))]
 pub fn derive_key(item: TokenStream) -> TokenStream {
     let code = key::expand(&parse_macro_input!(item as DeriveInput));
     code.unwrap_or_else(Error::into_compile_error).into()

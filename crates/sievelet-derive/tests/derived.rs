@@ -3,7 +3,7 @@
 use std::hash::Hasher as _;
 
 use sievelet::history::Shape;
-use sievelet::{Hasher, History, Key, Plain};
+use sievelet::{Hashed, Hasher, History, Key, Plain};
 
 #[derive(Key, Plain, Debug, PartialEq)]
 struct PacketId {
@@ -104,4 +104,41 @@ fn derived_data_is_stored_as_its_tuple_or_its_discriminant() {
         doors,
         [Door::Closed, Door::Open, Door::Unknown, Door::Unknown]
     );
+}
+
+#[derive(Key)]
+#[sievelet(transparent)]
+struct Same<T>(T);
+
+#[derive(Key)]
+#[sievelet(transparent)]
+struct Name<'a> {
+    text: &'a str,
+}
+
+#[derive(Key)]
+#[sievelet(transparent)]
+#[repr(C, packed)]
+struct Unaligned(u64);
+
+#[test]
+fn a_transparent_struct_is_its_field() {
+    assert_same_key(Same([1_u8; 7]), [1_u8; 7]);
+    assert_same_key(Same(7_u32), 7_u32);
+    assert_same_key(Same(Same((1_u8, "a"))), (1_u8, "a"));
+    assert_same_key([1_u8, 2, 3, 4, 5].map(Same), [1_u8, 2, 3, 4, 5]);
+    assert_same_key(Name { text: "hall" }, "hall");
+    assert_same_key(Unaligned(7), 7_u64);
+
+    // This key gives a filter other bits than it writes to a hasher.
+    let mut seen = <sievelet::Bloom![keys: 10, rate: 1e-6]>::new();
+    seen.insert(&Hashed::new('a'));
+    assert!(seen.contains(&Same(Hashed::new('a'))));
+}
+
+#[test]
+fn any_other_struct_of_one_field_is_still_a_tuple() {
+    #[derive(Key)]
+    struct Uid([u8; 7]);
+    assert_same_key(Uid([1; 7]), ([1_u8; 7],));
 }

@@ -1,6 +1,6 @@
 use core::fmt;
 
-use sievelet::raw::{Kind, Layout};
+use sievelet::raw::{KeyForm, Kind, Layout};
 
 use crate::KeyType;
 
@@ -46,7 +46,9 @@ pub enum Error {
     },
     /// It is tagged with another type of key. Only
     /// [`Header::expect_key_type`](crate::Header::expect_key_type),
-    /// [`Snapshot::open`](crate::Snapshot::open) and a store that has a tag check this.
+    /// [`Snapshot::open`](crate::Snapshot::open),
+    /// [`Snapshot::xor_with_key`](crate::Snapshot::xor_with_key) and a store that has a tag check
+    /// this.
     OtherKeyType {
         /// The type that was asked for.
         expected: KeyType,
@@ -66,12 +68,39 @@ pub enum Error {
         /// The length of the output.
         found: usize,
     },
+    /// The key type given to [`Snapshot::xor_with_key`](crate::Snapshot::xor_with_key) is none that
+    /// [`KeyType`] names, and the snapshot has no tag of your own.
+    KeyNeedsOwnTag {
+        /// The snapshot's tag.
+        found: KeyType,
+    },
 }
 
 impl KeyType {
     #[inline(always)]
     pub(crate) fn expect(self, expected: Self) -> Result<(), Error> {
         if self.suits(expected) {
+            return Ok(());
+        }
+        Err(Error::OtherKeyType {
+            expected,
+            found: self,
+        })
+    }
+
+    /// Refuses any tag that does not vouch for keys of this form, so an absent one too.
+    #[inline(always)]
+    pub(crate) fn expect_form(self, form: KeyForm) -> Result<(), Error> {
+        let expected = match form {
+            // Only the user knows what such a tag stands for.
+            _ if self.is_users_own() => return Ok(()),
+            KeyForm::Text => Self::STR,
+            KeyForm::Bytes => Self::BYTES,
+            KeyForm::U32 => Self::U32,
+            KeyForm::U64 => Self::U64,
+            KeyForm::Other => return Err(Error::KeyNeedsOwnTag { found: self }),
+        };
+        if self == expected {
             return Ok(());
         }
         Err(Error::OtherKeyType {
@@ -129,6 +158,11 @@ impl fmt::Display for Error {
                     "the snapshot needs a buffer of {needed} bytes, not {found}"
                 )
             }
+            Self::KeyNeedsOwnTag { found } => write!(
+                f,
+                "the snapshot holds {found} keys, but this key type needs a tag from 128 up, \
+                 or `#[sievelet(transparent)]` if it only wraps such a key"
+            ),
         }
     }
 }

@@ -28,6 +28,13 @@ impl KeyType {
     /// `u64`.
     pub const U64: Self = Self(4);
 
+    /// Whether the number is one of those that are free for the user's own types.
+    #[inline(always)]
+    pub(crate) fn is_users_own(self) -> bool {
+        const FIRST_FREE: u8 = 128;
+        self.0 >= FIRST_FREE
+    }
+
     /// Whether the two are the same, or either is untagged.
     #[inline(always)]
     pub(crate) fn suits(self, other: Self) -> bool {

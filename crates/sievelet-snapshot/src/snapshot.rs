@@ -3,7 +3,7 @@
 use core::fmt;
 
 use sievelet::raw::{FixedSet, Kind, Layout, PartsMut};
-use sievelet::{BlockedBloom, Bloom, Buffer, CountingBloom, Cuckoo, ShapeError, Xor};
+use sievelet::{BlockedBloom, Bloom, Buffer, CountingBloom, Cuckoo, Key, ShapeError, Storage, Xor};
 use sievelet::{blocked_bloom, bloom, counting_bloom, cuckoo, xor};
 
 use crate::fault::Fault;
@@ -177,6 +177,9 @@ impl<'a> Snapshot<'a> {
 
     /// The list in it, to be queried in place. Its slots may have any width.
     ///
+    /// It takes any type of key, and finds nothing if that is the wrong one.
+    /// [`xor_with_key`](Self::xor_with_key) catches that mistake.
+    ///
     /// # Errors
     ///
     /// [`Error::OtherKind`] or [`Error::Compressed`].
@@ -206,8 +209,48 @@ impl<'a> Snapshot<'a> {
     pub fn xor_with_bits<const BITS: u32>(
         &self,
     ) -> Result<Xor<Buffer<xor::Shape, &'a [u8]>, BITS>, Error> {
+        self.fix_bits(self.xor()?)
+    }
+
+    /// As [`xor_with_bits`](Self::xor_with_bits), for a list that takes only keys of type `T`.
+    /// With [`xor::ANY_BITS`], its slots may have any width.
+    ///
+    /// The snapshot must be tagged with the [`KeyType`](crate::KeyType) of `T`, as those from
+    /// `sievelet build` are. A tag of your own, from 128 up, passes for any `T`: check its number
+    /// with [`Header::expect_key_type`]. No tag gives the length of a string of bytes.
+    ///
+    /// ```
+    /// use sievelet::Xor;
+    /// use sievelet_snapshot::{KeyType, Save, Snapshot};
+    ///
+    /// let built = Xor::build_with_key::<u32>([7, 9], 8, 0, &mut [0; 64], [0; 16])?;
+    /// let mut flash = [0xFF; 64];
+    /// Save::new(&built).key_type(KeyType::U32).to_slice(&mut flash)?;
+    ///
+    /// let snapshot = Snapshot::parse(&flash)?;
+    /// assert!(snapshot.xor_with_key::<u32, 8>()?.contains(&7));
+    /// assert!(snapshot.xor_with_key::<u64, 8>().is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`xor_with_bits`](Self::xor_with_bits). Also [`Error::OtherKeyType`] or
+    /// [`Error::KeyNeedsOwnTag`], if the snapshot has another tag or none.
+    pub fn xor_with_key<T: Key + ?Sized, const BITS: u32>(
+        &self,
+    ) -> Result<Xor<Buffer<xor::Shape, &'a [u8]>, BITS, T>, Error> {
         let list = self.xor()?;
-        let keys = list.shape().capacity();
+        self.intact.header().key_type().expect_form(T::__FORM)?;
+        self.fix_bits(list.__with_key())
+    }
+
+    #[inline(always)]
+    fn fix_bits<S: Storage<xor::Shape>, T: ?Sized, const BITS: u32>(
+        &self,
+        list: Xor<S, { xor::ANY_BITS }, T>,
+    ) -> Result<Xor<S, BITS, T>, Error> {
+        let keys = list.capacity();
         list.with_bits()
             .map_err(|_| match xor::Shape::with_bits(keys, BITS) {
                 Ok(expected) => Error::OtherShape {

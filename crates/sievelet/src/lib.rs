@@ -138,7 +138,8 @@ pub mod __any {
 #[doc(hidden)]
 pub mod __derive {
     pub use crate::bytes::Bytes;
-    pub use crate::key::total_width;
+    pub use crate::hash::{Digest, Seed};
+    pub use crate::key::{KeyForm, total_width};
     pub use crate::plain::Reader;
 }
 

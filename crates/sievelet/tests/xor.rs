@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher as _};
 use fastrand::Rng;
 use sievelet::raw::{Kind, Layout, PartsMut};
 use sievelet::xor::{Shape, scratch_words};
-use sievelet::{Buffer, Hasher, Key, ShapeError, Xor};
+use sievelet::{Buffer, Filter, Hasher, Key, Prehashed, ShapeError, Xor};
 
 type List = Xor<Buffer<Shape, Vec<u8>>>;
 
@@ -228,4 +228,23 @@ fn the_longest_list_builds_and_one_key_more_is_refused() {
     assert!((0..MOST).all(|key| list.contains(&key)));
     let too_long = Xor::build(0..=MOST, 4, 0, scratch, table);
     assert_eq!(too_long.unwrap_err(), ShapeError::ListTooLong);
+}
+
+#[test]
+fn a_list_with_a_key_type_has_the_size_and_the_bytes_of_one_without() {
+    fn holds_all(list: &impl Filter<str>, names: &[String]) -> bool {
+        names.iter().all(|name| list.contains(name.as_str()))
+    }
+    let names: Vec<_> = (0..600)
+        .map(|number| format!("n{}", number % 500))
+        .collect();
+    let untyped = build(&Vec::from_iter(names.iter().map(String::as_str)), 12, 3);
+    let (scratch, table) = (&mut vec![0; scratch_words(600)], vec![0; 1_024]);
+    let typed = Xor::build_with_key::<str>(names.clone(), 12, 3, scratch, table).unwrap();
+
+    assert_eq!(typed.table(), untyped.table());
+    assert_eq!(size_of_val(&typed), size_of_val(&untyped));
+    assert_eq!((typed.capacity(), typed.is_empty()), (500, false));
+    assert!(typed.contains(&Prehashed::new("n7", 3)));
+    assert!(holds_all(&typed.clone().with_bits::<12>().unwrap(), &names));
 }

@@ -14,6 +14,7 @@ const HORIZON: &str = "the horizon (`within`) must be from 1 to 2^30 ticks";
 const WIDE: &str = "the key does not fit this `exact` filter";
 const RECORDS: &str = "(`last` or `senders`) must be from 1 to 65,535";
 const OTHER_KEY: &str = "this filter takes keys of type `u16`, not `u32`";
+const ONE_FIELD: &str = "goes above a struct that has exactly one field";
 const BUDGET: &str = "the byte budget is too small";
 
 /// A type, what is done with a filter `f` of it, and the message.
@@ -65,6 +66,13 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("Bloom![keys: 9, rate: 0.1]", "#[derive(sievelet::Key)] enum E { A(u8) }", "whose variants have no fields"),
     ("Bloom![keys: 9, rate: 0.1]", "#[derive(sievelet::Key)] enum E { A = 256 }", "give the enum a `#[repr]`"),
     ("Bloom![keys: 9, rate: 0.1]", "#[derive(sievelet::Plain)] struct S(usize);", "`usize` is not plain data"),
+    ("Bloom![keys: 9, rate: 0.1]", "#[derive(sievelet::Key)] #[sievelet(transparent)] struct S(u8, u8);", ONE_FIELD),
+    ("Bloom![keys: 9, rate: 0.1]", "#[derive(sievelet::Key)] #[sievelet(transparent)] enum E { A }", ONE_FIELD),
+    ("Bloom![keys: 9, rate: 0.1]", "#[derive(sievelet::Key)] struct S(#[sievelet(transparent)] u8);", ONE_FIELD),
+    ("Bloom![keys: 9, rate: 0.1]", "#[derive(sievelet::Key)] #[sievelet(clear)] struct S(u8);", "the only option is `transparent`"),
+    ("Bloom![keys: 9, rate: 0.1]", "sievelet::Xor::build_with_key::<u32>([7], 8, 0, &mut [], []).unwrap().contains(&7_u64)", "takes keys of type `u32`, not `u64`"),
+    ("Bloom![keys: 9, rate: 0.1]", "sievelet::Xor::build_with_key::<u64>([7_u32], 8, 0, &mut [], [])", "`u32: Borrow<u64>`"),
+    ("Bloom![keys: 9, rate: 0.1]", "#[derive(sievelet::Key)] struct Uid([u8; 7]); sievelet::Xor::build_with_key::<[u8; 7]>([[0; 7]], 8, 0, &mut [], []).unwrap().contains(&Uid([0; 7]))", "takes keys of type `[u8; 7]`, not `Uid`"),
 ];
 
 fn program(filter: &str, call: &str) -> String {

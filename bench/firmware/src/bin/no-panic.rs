@@ -317,10 +317,18 @@ fn windows() {
 
 fn lists() {
     type List<const BITS: u32> = Xor<Buffer<xor::Shape, &'static mut [u8]>, BITS>;
+    type Cards = Xor<Buffer<xor::Shape, &'static [u8]>, 8, [u8; 7]>;
     // A list always lies in a buffer, and its length is known only at run time.
     if BUFFERS {
         calls!(List<8>, &u64, |list, key| list.contains(key));
         calls!(List<12>, &u32, |list, key| list.contains(key));
+        calls!(
+            Cards,
+            &[u8; 7],
+            |list, key| list.contains(key),
+            list.capacity(),
+            list.is_empty()
+        );
         shared::<List<0>>();
         calls!(List<0>, &str, |list, key| list.contains(key));
         let list = Xor::from_table(any(), any(), any::<&[u8]>());
@@ -331,6 +339,9 @@ fn lists() {
         black_box(xor::Shape::with_rate(any(), any()).is_ok());
         let list = Xor::build(any::<&[u64]>(), any(), any(), any(), any::<&mut [u8]>());
         black_box(list.is_ok());
+        let names = any::<&[&str]>().iter().copied();
+        let list = Xor::build_with_key::<str>(names, any(), any(), any(), any::<&mut [u8]>());
+        black_box(list.and_then(Xor::with_bits::<8>).is_ok());
     }
 }
 

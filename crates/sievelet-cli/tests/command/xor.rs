@@ -15,7 +15,7 @@ fn a_list_is_built_queried_and_inspected() {
         built["rust"]
             .as_str()
             .unwrap()
-            .contains("xor_with_bits::<8>()")
+            .contains("xor_with_key::<u32, 8>()")
     );
 
     let list = Snapshot::parse(&bytes).unwrap().xor().unwrap();

@@ -69,6 +69,7 @@ fn a_list_is_restored_from_a_slice_and_from_a_store() {
 fn an_empty_list_or_a_failed_restore_contains_nothing() {
     let bytes = plain(&list_of(0, 4));
     let empty = Snapshot::parse(&bytes).unwrap().xor().unwrap();
+    assert!(empty.is_empty() && empty.capacity() == 0);
     assert!(!(0..1_000_u32).any(|key| empty.contains(&key)));
 
     let list = list_of(300, 4);
@@ -79,6 +80,7 @@ fn an_empty_list_or_a_failed_restore_contains_nothing() {
         for stream in [&bytes[..place], &damaged] {
             let mut copy = list.clone();
             restore_from(&mut copy, stream).unwrap_err();
+            assert!(copy.is_empty() && copy.capacity() == 300);
             assert!(!(0..300_u32).any(|key| copy.contains(&key)));
         }
     }

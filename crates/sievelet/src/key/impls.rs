@@ -6,7 +6,7 @@ use heapless::LenType;
 use heapless::string::{StringInner, StringStorage};
 use heapless::vec::{VecInner, VecStorage};
 
-use super::{Key, Sink};
+use super::{Key, KeyForm, Sink};
 use crate::hash::{Digest, Seed};
 
 impl Key for u8 {
@@ -29,6 +29,7 @@ macro_rules! scalar {
         impl Key for $type {
             const WIDTH: Option<usize> = Some(size_of::<$type>());
             const __FRAMED: bool = false;
+            const __FORM: KeyForm = KeyForm::of_integer(size_of::<$type>());
 
             #[inline(always)]
             fn write_key(&self, $sink: &mut impl Sink) {
@@ -74,6 +75,8 @@ impl<T: Key> Key for Option<T> {
 }
 
 impl<T: Key> Key for [T] {
+    const __FORM: KeyForm = KeyForm::of_slice::<T>();
+
     #[inline]
     fn write_key(&self, sink: &mut impl Sink) {
         T::__write_slice(self, sink);
@@ -85,6 +88,7 @@ impl<T: Key, const N: usize> Key for [T; N] {
         Some(width) => width.checked_mul(N),
         None => None,
     };
+    const __FORM: KeyForm = <[T]>::__FORM;
 
     #[inline(always)]
     fn write_key(&self, sink: &mut impl Sink) {
@@ -93,6 +97,8 @@ impl<T: Key, const N: usize> Key for [T; N] {
 }
 
 impl Key for str {
+    const __FORM: KeyForm = KeyForm::Text;
+
     #[inline]
     fn write_key(&self, sink: &mut impl Sink) {
         self.as_bytes().write_key(sink);
@@ -100,6 +106,8 @@ impl Key for str {
 }
 
 impl<T: Key, L: LenType, S: VecStorage<T> + ?Sized> Key for VecInner<T, L, S> {
+    const __FORM: KeyForm = <[T]>::__FORM;
+
     #[inline]
     fn write_key(&self, sink: &mut impl Sink) {
         self.as_slice().write_key(sink);
@@ -107,6 +115,8 @@ impl<T: Key, L: LenType, S: VecStorage<T> + ?Sized> Key for VecInner<T, L, S> {
 }
 
 impl<L: LenType, S: StringStorage + ?Sized> Key for StringInner<L, S> {
+    const __FORM: KeyForm = str::__FORM;
+
     #[inline]
     fn write_key(&self, sink: &mut impl Sink) {
         self.as_str().write_key(sink);
@@ -118,6 +128,7 @@ macro_rules! reference {
         impl<K: Key + ?Sized> Key for $type {
             const WIDTH: Option<usize> = K::WIDTH;
             const __FRAMED: bool = K::__FRAMED;
+            const __FORM: KeyForm = K::__FORM;
 
             #[inline(always)]
             fn write_key(&self, sink: &mut impl Sink) {

@@ -14,4 +14,4 @@ pub(crate) use packed::pack;
 pub use prehashed::Prehashed;
 pub(crate) use takes::KeyChoice;
 pub use takes::{AnyKey, Takes};
-pub use traits::{Key, Sink};
+pub use traits::{Key, KeyForm, Sink};

@@ -2,12 +2,13 @@
 
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 
-use super::{Key, Sink};
+use super::{Key, KeyForm, Sink};
 
 macro_rules! same_key_as {
     ($($Address:ty: |$address:ident| -> $Key:ty $key:block)*) => {$(
         impl Key for $Address {
             const WIDTH: Option<usize> = <$Key>::WIDTH;
+            const __FORM: KeyForm = <$Key>::__FORM;
 
             #[inline]
             fn write_key(&self, sink: &mut impl Sink) {
@@ -30,6 +31,8 @@ same_key_as! {
 // These need no tag, because the two versions differ in length.
 
 impl Key for IpAddr {
+    const __FORM: KeyForm = KeyForm::Bytes;
+
     #[inline]
     fn write_key(&self, sink: &mut impl Sink) {
         match self {

@@ -1,4 +1,4 @@
-use super::{Key, Sink};
+use super::{Key, KeyForm, Sink};
 use crate::hash::{Digest, Seed};
 
 /// A key that is hashed once, to ask several filters with the same seed.
@@ -41,6 +41,7 @@ impl<K: Key> Prehashed<K> {
 impl<K: Key> Key for Prehashed<K> {
     const WIDTH: Option<usize> = K::WIDTH;
     const __FRAMED: bool = K::__FRAMED;
+    const __FORM: KeyForm = K::__FORM;
 
     #[inline(always)]
     fn write_key(&self, sink: &mut impl Sink) {

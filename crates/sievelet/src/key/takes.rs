@@ -11,6 +11,8 @@ pub enum AnyKey {}
 /// With `key:` first in its macro, a filter takes only that type, a reference to it, or either
 /// [`Prehashed`]. It has the size, the speed and the snapshots that it would have without.
 ///
+/// An [`Xor`](crate::Xor) has no macro: see [`build_with_key`](crate::Xor::build_with_key).
+///
 /// For text, write `key: str`. For bytes of any length, write `key: [u8]`, and pass an array as
 /// `.as_slice()`.
 ///
@@ -28,7 +30,7 @@ pub enum AnyKey {}
 /// ```
 #[diagnostic::on_unimplemented(
     message = "this filter takes keys of type `{Self}`, not `{K}`",
-    label = "not the type that follows `key:` in the filter's macro"
+    label = "not the type that follows `key:` in the filter's macro, or `with_key` for an `Xor`"
 )]
 pub trait Takes<K: ?Sized>: Sealed<K> {}
 

@@ -1,4 +1,4 @@
-//! [`Key`] and [`Sink`], which are defined in terms of each other.
+//! [`Key`], [`Sink`] and [`KeyForm`], which are defined in terms of each other.
 
 use crate::bytes::Bytes;
 use crate::hash::{Digest, Hasher, Seed};
@@ -8,7 +8,8 @@ use crate::hash::{Digest, Hasher, Seed};
 /// Integers are little-endian, `bool` is one byte, and strings are UTF-8. Equal bytes are the same
 /// key in any container. Inside a tuple, slice or struct, every part other than an integer or
 /// `bool` is followed by its length, so `("ab", "c")` is not `("a", "bc")`. For the same
-/// reason a newtype that must equal its content calls `self.0.write_key(sink)`, not `sink.field`.
+/// reason a struct of one field is not the same key as that field, unless it is derived with
+/// `#[sievelet(transparent)]` or calls `self.0.write_key(sink)`.
 ///
 /// Width counts: `7_u16` and `7_u32` are different keys (but for an `exact` filter, which pads
 /// them with zeros), and a bare `7` is an `i32`. `usize` is no
@@ -54,6 +55,9 @@ pub trait Key {
     /// Whether the key's length follows it inside a composite.
     #[doc(hidden)]
     const __FRAMED: bool = true;
+
+    #[doc(hidden)]
+    const __FORM: KeyForm = KeyForm::Other;
 
     /// Lets bytes go in a word at a time.
     #[doc(hidden)]
@@ -112,3 +116,41 @@ pub trait Sink: Bytes + Sized {
 }
 
 impl Sink for Hasher {}
+
+/// What a key's bytes are, as far as its type shows. A snapshot's tag is checked against it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyForm {
+    /// UTF-8, with nothing after it.
+    Text,
+    /// A string of bytes, with nothing after it.
+    Bytes,
+    /// One integer of 32 bits.
+    U32,
+    /// One integer of 64 bits.
+    U64,
+    /// Several fields, an integer of another width, or a key that is written by hand.
+    Other,
+}
+
+impl KeyForm {
+    pub(super) const fn of_integer(bytes: usize) -> Self {
+        match bytes {
+            4 => Self::U32,
+            8 => Self::U64,
+            _ => Self::Other,
+        }
+    }
+
+    pub(super) const fn of_slice<T: Key>() -> Self {
+        match (T::WIDTH, T::__FRAMED) {
+            (Some(1), false) => Self::Bytes,
+            _ => Self::Other,
+        }
+    }
+
+    /// That of a struct with one field. A length after the field makes it another key.
+    #[must_use]
+    pub const fn of_only_field<T: Key + ?Sized>() -> Self {
+        if T::__FRAMED { Self::Other } else { T::__FORM }
+    }
+}

@@ -8,6 +8,8 @@ mod kind;
 mod layout;
 mod parts;
 
+#[doc(hidden)]
+pub use crate::key::KeyForm;
 pub use kind::Kind;
 pub use layout::Layout;
 pub(crate) use layout::{decode, encode};

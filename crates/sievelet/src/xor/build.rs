@@ -1,10 +1,12 @@
 //! Makes a list's table from its keys, in memory that the caller lends.
 
-use super::Xor;
+use core::borrow::Borrow;
+
 use super::shape::{Shape, directory_slots, slots_for};
 use super::shard::Shard;
 use super::solver::{Equation, MAX_SHARD_SLOTS, solve};
 use super::sort::sort_distinct;
+use super::{ANY_BITS, Xor};
 use crate::fields::Fields;
 use crate::generic::{Inner, Wrapper};
 use crate::hash::{Digest, Seed};
@@ -51,18 +53,47 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Xor<Buffer<Shape, B>> {
         bits: u32,
         seed: u32,
         scratch: &mut [u64],
-        mut buffer: B,
+        buffer: B,
     ) -> Result<Self, ShapeError> {
+        Self::build_with_key::<K>(keys, bits, seed, scratch, buffer)
+            .map(|list| Self::wrap(list.inner))
+    }
+
+    /// As [`build`](Self::build), for a list that takes only keys of type `T`. It has the same
+    /// size, speed and bytes. Each of `keys` is a `T` or lends one, as a `String` lends a `str`.
+    ///
+    /// ```
+    /// let revoked = sievelet::Xor::build_with_key::<u32>([7, 9], 8, 0, &mut [0; 64], [0; 16])?;
+    /// assert!(revoked.contains(&7)); // this literal is a `u32`
+    /// # Ok::<(), sievelet::ShapeError>(())
+    /// ```
+    ///
+    /// ```compile_fail,E0277
+    /// # let revoked = sievelet::Xor::build_with_key::<u32>([7], 8, 0, &mut [0; 64], [0; 16])?;
+    /// revoked.contains(&7_u64);
+    /// # Ok::<(), sievelet::ShapeError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`build`](Self::build).
+    pub fn build_with_key<T: Key + ?Sized>(
+        keys: impl IntoIterator<Item: Borrow<T>, IntoIter: Clone>,
+        bits: u32,
+        seed: u32,
+        scratch: &mut [u64],
+        mut buffer: B,
+    ) -> Result<Xor<Buffer<Shape, B>, ANY_BITS, T>, ShapeError> {
         Shape::with_bits(0, bits)?;
         let keys = keys.into_iter();
         for seed in (0..SEEDS).map(|attempt| seed.wrapping_add(attempt)) {
-            let (digests, rows) = hash_into(scratch, keys.clone(), Seed::new(seed))?;
+            let (digests, rows) = hash_into::<T>(scratch, keys.clone(), Seed::new(seed))?;
             let digests = sort_distinct(digests);
             let shape = Shape::with_bits(digests.len(), bits)?;
             let table = buffer.as_mut().get_mut(..shape.table_bytes());
             let table = table.ok_or(ShapeError::BufferTooSmall)?;
             if fill(table, &shape, digests, rows).is_some() {
-                return Ok(Self::wrap(Inner::around(
+                return Ok(Xor::wrap(Inner::around(
                     seed,
                     Buffer {
                         shape,
@@ -78,15 +109,15 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Xor<Buffer<Shape, B>> {
 }
 
 /// Divides `scratch` into the keys' digests and the solver's rows.
-fn hash_into<K: Key>(
+fn hash_into<T: Key + ?Sized>(
     scratch: &mut [u64],
-    keys: impl Iterator<Item = K>,
+    keys: impl Iterator<Item: Borrow<T>>,
     seed: Seed,
 ) -> Result<(&mut [u64], &mut [Equation]), ShapeError> {
     let mut count = 0;
     for key in keys {
         let place = scratch.get_mut(count).ok_or(ShapeError::ScratchTooSmall)?;
-        *place = pack(key.__digest(seed, true));
+        *place = pack(T::__digest(key.borrow(), seed, true));
         count += 1;
     }
     let (digests, rest) = scratch

@@ -10,14 +10,16 @@ mod traits;
 pub use build::scratch_words;
 pub use shape::Shape;
 
+use core::marker::PhantomData;
+
 use crate::fields::Fields;
 use crate::generic::{Inner, Wrapper};
-use crate::{Buffer, Key, ShapeError, Storage};
+use crate::{AnyKey, Buffer, Key, ShapeError, Storage, Takes};
 use shape::{MAX_BITS, MIN_BITS};
 use shard::Shard;
 
-/// The `BITS` of a list whose shape says how wide its slots are.
-const ANY_BITS: u32 = 0;
+/// The `BITS` of a list whose slots may have any width, because its shape says how wide they are.
+pub const ANY_BITS: u32 = 0;
 
 /// The smallest set for a list that never changes, such as one in flash.
 ///
@@ -33,24 +35,31 @@ const ANY_BITS: u32 = 0;
 ///
 /// let badges = [1_017_u32, 2_204, 3_958];
 /// let (mut scratch, mut table) = ([0; xor::scratch_words(3)], [0; 16]);
-/// let allowed = Xor::build(badges, 8, 0x5EED, &mut scratch, &mut table)?;
-/// assert!(allowed.contains(&2_204_u32));
-/// assert!(!allowed.contains(&2_205_u32));
+/// let allowed = Xor::build_with_key::<u32>(badges, 8, 0x5EED, &mut scratch, &mut table)?;
+/// assert!(allowed.contains(&2_204));
+/// assert!(!allowed.contains(&2_205));
 /// # Ok::<(), sievelet::ShapeError>(())
 /// ```
 ///
 /// `sievelet build --filter xor` makes one from a file, and `sievelet-snapshot` queries that where
-/// it lies. `BITS` is 0 unless [`with_bits`](Self::with_bits) has fixed the width.
-#[derive(Clone)]
-pub struct Xor<S, const BITS: u32 = ANY_BITS> {
+/// it lies. `BITS` is [`ANY_BITS`] unless [`with_bits`](Self::with_bits) has fixed the width.
+///
+/// `T` is the one type of key that the list [takes](Takes). It comes from
+/// [`build_with_key`](Xor::build_with_key), or from `Snapshot::xor_with_key`. A list without it
+/// takes any type, and **finds none of its keys if you ask with the wrong one.**
+pub struct Xor<S, const BITS: u32 = ANY_BITS, T: ?Sized = AnyKey> {
     inner: Inner<Shape, S>,
+    types: PhantomData<fn(&T)>,
 }
 
-impl<S: Storage<Shape>, const BITS: u32> Xor<S, BITS> {
+impl<S: Storage<Shape>, const BITS: u32, T: ?Sized> Xor<S, BITS, T> {
     /// False if the key is certainly absent; true if it is probably present.
     #[inline]
     #[must_use]
-    pub fn contains<K: Key + ?Sized>(&self, key: &K) -> bool {
+    pub fn contains<K: Key + ?Sized>(&self, key: &K) -> bool
+    where
+        T: Takes<K>,
+    {
         match self.difference(key) {
             Some(difference) => difference == 0,
             None => absent(),
@@ -90,6 +99,19 @@ impl<S: Storage<Shape>, const BITS: u32> Xor<S, BITS> {
         *self.inner.shape()
     }
 
+    /// The number of distinct keys that the list was built from.
+    #[must_use]
+    pub fn capacity(&self) -> usize {
+        self.inner.capacity()
+    }
+
+    /// Whether the list contains nothing: it was built from no keys, or its table is all zeros, as
+    /// after a failed load.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.capacity() == 0 || self.table().iter().all(|&byte| byte == 0)
+    }
+
     /// The seed of the hash.
     #[must_use]
     pub fn seed(&self) -> u32 {
@@ -105,8 +127,18 @@ impl<S: Storage<Shape>, const BITS: u32> Xor<S, BITS> {
 }
 
 impl<S: Storage<Shape>> Xor<S> {
+    /// The same list, for keys of type `T` only. The caller has checked that it holds such keys.
+    #[doc(hidden)]
+    #[inline(always)]
+    #[must_use]
+    pub fn __with_key<T: ?Sized>(self) -> Xor<S, ANY_BITS, T> {
+        Xor::wrap(self.inner)
+    }
+}
+
+impl<S: Storage<Shape>, T: ?Sized> Xor<S, ANY_BITS, T> {
     /// The same list, with the width of its slots known at compile time. Its lookup is then
-    /// shorter and quicker. The number of keys may still be any.
+    /// shorter and quicker. The number of keys may still be any. [`ANY_BITS`] changes nothing.
     ///
     /// ```
     /// use sievelet::{ShapeError, Xor};
@@ -121,12 +153,12 @@ impl<S: Storage<Shape>> Xor<S> {
     ///
     /// [`ShapeError::OtherBits`].
     #[inline]
-    pub fn with_bits<const BITS: u32>(self) -> Result<Xor<S, BITS>, ShapeError> {
+    pub fn with_bits<const BITS: u32>(self) -> Result<Xor<S, BITS, T>, ShapeError> {
         const {
-            let is_possible = MIN_BITS <= BITS && BITS <= MAX_BITS;
+            let is_possible = BITS == ANY_BITS || (MIN_BITS <= BITS && BITS <= MAX_BITS);
             assert!(is_possible, "{}", ShapeError::BitsOutOfRange.message());
         }
-        if self.inner.shape().bits() != BITS {
+        if BITS != ANY_BITS && self.inner.shape().bits() != BITS {
             return Err(ShapeError::OtherBits);
         }
         Ok(Xor::wrap(self.inner))

@@ -3,16 +3,17 @@
 //! `forward_common_calls!` does not suit this kind, which has no `new`, `clear` or `reset`.
 
 use core::fmt;
+use core::marker::PhantomData;
 
 use super::{Shape, Xor};
 use crate::generic::{Census, Inner, Uniform, Wrapper};
-use crate::{AnyKey, Filter, Full, Key, Storage, StorageMut, Takes};
+use crate::{Filter, Full, Key, Storage, StorageMut, Takes};
 
-impl<S: Storage<Shape>, const BITS: u32> Filter for Xor<S, BITS> {
+impl<S: Storage<Shape>, const BITS: u32, T: ?Sized> Filter<T> for Xor<S, BITS, T> {
     #[inline]
     fn contains<K: Key + ?Sized>(&self, key: &K) -> bool
     where
-        AnyKey: Takes<K>,
+        T: Takes<K>,
     {
         self.contains(key)
     }
@@ -29,8 +30,7 @@ impl<S: StorageMut<Shape>> Uniform for Xor<S> {
     }
 
     fn census(&self) -> Census {
-        let shape = self.shape();
-        let is_empty = shape.capacity() == 0 || self.table().iter().all(|&byte| byte == 0);
+        let (shape, is_empty) = (self.shape(), self.is_empty());
         Census {
             keys: if is_empty { 0 } else { shape.capacity() },
             rate: Some(if is_empty { 0.0 } else { shape.rate() }),
@@ -40,13 +40,16 @@ impl<S: StorageMut<Shape>> Uniform for Xor<S> {
     }
 }
 
-impl<S, const BITS: u32> Wrapper for Xor<S, BITS> {
+impl<S, const BITS: u32, T: ?Sized> Wrapper for Xor<S, BITS, T> {
     type Shape = Shape;
     type Storage = S;
 
     #[inline(always)]
     fn wrap(inner: Inner<Shape, S>) -> Self {
-        Self { inner }
+        Self {
+            inner,
+            types: PhantomData,
+        }
     }
 
     #[inline(always)]
@@ -60,32 +63,38 @@ impl<S, const BITS: u32> Wrapper for Xor<S, BITS> {
     }
 }
 
+impl<S: Clone, const BITS: u32, T: ?Sized> Clone for Xor<S, BITS, T> {
+    fn clone(&self) -> Self {
+        Self::wrap(self.inner.clone())
+    }
+}
+
 /// Equal in shape, seed and every bit of the table, wherever the tables lie.
-impl<S: Storage<Shape>, O: Storage<Shape>, const BITS: u32> PartialEq<Xor<O, BITS>>
-    for Xor<S, BITS>
+impl<S: Storage<Shape>, O: Storage<Shape>, const BITS: u32, T: ?Sized> PartialEq<Xor<O, BITS, T>>
+    for Xor<S, BITS, T>
 {
-    fn eq(&self, other: &Xor<O, BITS>) -> bool {
+    fn eq(&self, other: &Xor<O, BITS, T>) -> bool {
         self.inner == other.inner
     }
 }
 
-impl<S: Storage<Shape>, const BITS: u32> Eq for Xor<S, BITS> {}
+impl<S: Storage<Shape>, const BITS: u32, T: ?Sized> Eq for Xor<S, BITS, T> {}
 
-impl<S: Storage<Shape>, const BITS: u32> fmt::Debug for Xor<S, BITS> {
+impl<S: Storage<Shape>, const BITS: u32, T: ?Sized> fmt::Debug for Xor<S, BITS, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Xor({})", self.inner.shape())
     }
 }
 
 #[cfg(feature = "defmt")]
-impl<S: Storage<Shape>, const BITS: u32> defmt::Format for Xor<S, BITS> {
+impl<S: Storage<Shape>, const BITS: u32, T: ?Sized> defmt::Format for Xor<S, BITS, T> {
     fn format(&self, f: defmt::Formatter<'_>) {
         self.inner.format(f);
     }
 }
 
 #[cfg(feature = "serde")]
-impl<S: Storage<Shape>, const BITS: u32> serde::Serialize for Xor<S, BITS> {
+impl<S: Storage<Shape>, const BITS: u32, T: ?Sized> serde::Serialize for Xor<S, BITS, T> {
     fn serialize<O: serde::Serializer>(&self, output: O) -> Result<O::Ok, O::Error> {
         crate::generic::serde::serialize(self, output)
     }

@@ -269,7 +269,7 @@ fn opening_code(args: &Args, filter: &Filter, width: Option<usize>) -> String {
     let (error, open) = match (args.filter, filter.xor_bits()) {
         (_, Some(bits)) => (
             "Error",
-            format!("Snapshot::parse(KEYS)?.xor_with_bits::<{bits}>()?"),
+            format!("Snapshot::parse(KEYS)?.xor_with_key::<{key}, {bits}>()?"),
         ),
         (Choice::Own(set), _) => ("Error", format!("Snapshot::parse(KEYS)?.{}()?", set.module)),
         _ => ("guava::Error", "guava::Bloom::parse(KEYS)?".into()),
