@@ -114,3 +114,44 @@ fn repeats_and_bad_rows_take_no_memory() {
         .says(&["999,999 repeats", "500,000 bad rows"])
         .success();
 }
+
+#[test]
+fn a_sorted_array_is_suggested_if_it_is_at_most_a_tenth_larger() {
+    let folder = Folder::new();
+    folder.write("keys", numbered("", 0..20_000));
+    let line = |flags| format!("build keys -o list --key-type u32 {flags}");
+    let report = folder.json(&line("--filter xor --rate 1e-9"));
+    assert_eq!(
+        [&report["sorted_array_bytes"], &report["snapshot_bytes"]],
+        [80_000, 77_112]
+    );
+    // Slots of 29 bits leave the array 7% larger, and those of 28 bits 11%.
+    for (flags, is_suggested) in [
+        ("--filter xor --rate 2e-9", true),
+        ("--filter xor --rate 4e-9", false),
+        ("--filter xor --rate 1e-9 --language c", true),
+        ("--filter bloom --rate 1e-9", true),
+        ("--filter guava --rate 1e-9", true),
+        ("--filter bloom", false),
+    ] {
+        let text = folder.run(&line(flags));
+        let hint = "a sorted array of these keys would take 80,000 bytes";
+        assert_eq!(text.success().contains(hint), is_suggested, "{flags}");
+        let bytes = folder.json(&line(flags))["sorted_array_bytes"].as_u64();
+        assert_eq!(bytes, is_suggested.then_some(80_000), "{flags}");
+    }
+}
+
+#[test]
+fn a_sorted_array_has_no_repeats_and_needs_offsets_for_uneven_keys() {
+    for (keys, bytes) in [
+        ("ab\ncd\nab\n", Some(4)),
+        ("ab\ncde\n", Some(13)),
+        ("", None),
+    ] {
+        let report = Folder::new()
+            .write("keys", keys)
+            .json("build keys -o list --filter xor");
+        assert_eq!(report["sorted_array_bytes"].as_u64(), bytes, "{keys}");
+    }
+}

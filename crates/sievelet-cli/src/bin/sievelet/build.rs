@@ -25,6 +25,7 @@ use crate::key_type::KeyType;
 use crate::language::Language;
 use crate::progress;
 use crate::sets::{DEFAULT_RATE, Sizing};
+use crate::sorted_array::SortedArray;
 use crate::xor;
 
 #[derive(clap::Args)]
@@ -177,6 +178,7 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
     console.notes(&notes);
 
     let (count, width) = (keys.count(), keys.common_width());
+    let sorted_array = SortedArray::of(&keys);
     let filter = filter_of(keys, &args)?;
     let tag = if filter.is_guava() {
         Tag::UNTAGGED
@@ -196,6 +198,7 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
         description,
         bad_rows,
         reading_warnings: warnings,
+        sorted_array_bytes: sorted_array.rivals(bytes.len()).then_some(sorted_array),
         rust: array.is_none().then(|| opening_code(&args, &filter, width)),
         c: array.as_ref().map(Array::prototypes),
     })
@@ -303,6 +306,8 @@ struct Report {
     description: Description,
     bad_rows: u64,
     reading_warnings: Vec<String>,
+    /// Only if the array is at most a little larger than the snapshot.
+    sorted_array_bytes: Option<SortedArray>,
     /// Only the language that was asked for has code.
     rust: Option<String>,
     c: Option<String>,
@@ -317,6 +322,9 @@ impl Display for Report {
         if self.bad_rows > 0 {
             let rows = counted(self.bad_rows, "bad row");
             field(f, "Skipped", format!("{rows}, so the filter may lack keys"))?;
+        }
+        if let Some(sorted_array) = self.sorted_array_bytes {
+            field(f, "Hint", sorted_array.hint())?;
         }
         (self.rust.iter().chain(&self.c)).try_for_each(|code| write!(f, "\n{code}"))
     }

@@ -21,6 +21,7 @@ mod query;
 mod records;
 mod replay;
 mod sets;
+mod sorted_array;
 mod stored;
 mod swallowed;
 mod trace_args;
