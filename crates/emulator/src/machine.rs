@@ -57,7 +57,7 @@ impl Machine {
 
     /// The command that boots `elf`, with semihosting on standard output.
     pub fn command(&self, elf: &Path) -> Command {
-        let mut qemu = Command::new(self.qemu.file());
+        let mut qemu = Command::new(self.qemu.program());
         qemu.args(["-M", self.name, "-display", "none", "-monitor", "none"])
             .args(["-semihosting-config", "enable=on,target=native"])
             .arg("-kernel")

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use emulator::machine::MICROBIT;
 use tooling::{cargo, command, manual, root};
 
 const HEADING: &str = "## Your own firmware";
@@ -62,9 +63,16 @@ pub(crate) fn follow_readme(
         .context("the recipe has no runner")?
         .split(' ')
         .collect();
+    // The recipe has the reader install QEMU. Ours may be unpacked, and so not on the `PATH`.
+    let qemu = MICROBIT.qemu;
+    ensure!(
+        runner[0] == qemu.file(),
+        "the recipe's runner is not {}",
+        qemu.file()
+    );
     let mut printed = Vec::new();
     for _boot in 0..2 {
-        let mut emulator = Command::new(runner[0]);
+        let mut emulator = Command::new(qemu.program());
         printed.extend(emulator::run_to_exit(
             emulator.args(&runner[1..]).arg(&elf).current_dir(&project),
             TIME_LIMIT,

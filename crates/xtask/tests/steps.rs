@@ -15,6 +15,7 @@ use support::write_script;
 const CARGO: &str = r#"case "$*" in
     metadata*) echo '{"packages":[]}' ;;
     *--version) ;;
+    build*) echo '{"executable":"image"}' ;;
     "$FAILING "*) echo "$1 found a fault"; exit 1 ;;
 esac"#;
 
@@ -24,6 +25,7 @@ fn test(machine: &Path, arguments: &[&str], failing: &str) -> (bool, String) {
     let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
     xtask.arg("test").args(arguments).env("FAILING", failing);
     xtask.env_remove("CARGO").env("PATH", machine);
+    xtask.env("CARGO_TARGET_DIR", machine);
     let Output { status, stderr, .. } = xtask.output().unwrap();
     (status.success(), String::from_utf8(stderr).unwrap())
 }
@@ -62,4 +64,21 @@ fn a_failure_in_either_lane_is_shown_and_fails_the_run() {
         let summary = format!("these steps failed: {failed}\n");
         assert!(said.ends_with(&summary), "{said}");
     }
+}
+
+#[test]
+fn a_step_boots_the_unpacked_qemu_unless_one_is_installed() {
+    let machine = tempfile::tempdir().unwrap();
+    add_firmware_tools(machine.path());
+    let installed = machine.path().join("qemu-system-arm");
+    let unpacked = machine.path().join("unpacked/qemu-system-arm");
+    fs::create_dir_all(&unpacked).unwrap();
+    write_script(&unpacked.join("qemu-system-arm"), "echo unpacked");
+    write_script(&installed, "echo installed");
+
+    let (_, said) = test(machine.path(), &["snapshot"], "nothing");
+    assert!(said.contains("the firmware says: installed"), "{said}");
+    fs::remove_file(installed).unwrap();
+    let (_, said) = test(machine.path(), &["snapshot"], "nothing");
+    assert!(said.contains("the firmware says: unpacked"), "{said}");
 }

@@ -33,12 +33,13 @@ impl HungDemo {
         stdout(Command::new("mkfifo").arg(&pipe));
         write_script(
             &folder.path().join("qemu-system-arm"),
-            r#"exec 9>"$LIFELINE"; echo $$ >&9; PATH=${PATH#*:} exec qemu-system-arm -S "$@""#,
+            r#"exec 9>"$LIFELINE"; echo $$ >&9; PATH=${PATH#*:} exec "$QEMU" -S "$@""#,
         );
         let path = format!("{}:{}", folder.path().display(), env::var("PATH").unwrap());
         let demo = run_image(&format!("--board microbit --timeout {timeout_seconds}"))
             .arg(elf)
             .env("PATH", path)
+            .env("QEMU", Board::Microbit.machine().qemu.program())
             .env("LIFELINE", &pipe)
             .stderr(Stdio::piped())
             .spawn()

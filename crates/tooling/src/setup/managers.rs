@@ -1,9 +1,10 @@
-//! The package managers, and how each is kept from removing a package unannounced.
+//! The package managers, and how each is kept from removing a package without consent.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 
+use super::plan;
 use super::question::{self, Answer};
 use crate::command::{self, announce_and_run};
 
@@ -11,12 +12,26 @@ use crate::command::{self, announce_and_run};
 enum Safeguard {
     /// We simulate the install, name what it would remove, and ask.
     AptSimulation,
-    /// The manager lists its plan and asks. This flag answers for an absent user.
+    /// dnf lists its plan and asks. For an absent user, we read that plan before we say yes.
+    DnfPlan,
+    /// The manager asks about each removal, with No as the default. This flag takes the defaults
+    /// for an absent user.
     OwnQuestion(&'static str),
     /// This flag forbids removal.
     Flag(&'static str),
     /// This variable forbids removal.
     Variable(&'static str),
+}
+
+/// How an install ended.
+pub(super) enum Outcome {
+    Installed,
+    /// Nothing has changed, because nobody agreed to lose the packages in `removed`.
+    Declined {
+        removed: String,
+        /// The Debian packages that it would have installed, if the manager is apt.
+        archives: Option<Vec<String>>,
+    },
 }
 
 pub(super) struct Manager {
@@ -51,7 +66,7 @@ const MANAGERS: [Manager; 5] = [
     Manager {
         program: "dnf",
         install: "install",
-        safeguard: Safeguard::OwnQuestion("-y"),
+        safeguard: Safeguard::DnfPlan,
         refresh: None,
         needs_root: true,
         names: [
@@ -124,7 +139,7 @@ impl Manager {
         MANAGERS.iter().find(|m| command::exists(m.program))
     }
 
-    pub fn install(&self, name: &str) -> Result<()> {
+    pub fn install(&self, name: &str) -> Result<Outcome> {
         if let Some(refresh) = self.refresh {
             // One unreachable source fails the refresh, yet the install may well succeed.
             announce_and_run(&mut self.command(refresh)).ok();
@@ -132,12 +147,35 @@ impl Manager {
         let mut install = self.command(self.install);
         install.arg(name);
         match self.safeguard {
-            Safeguard::AptSimulation => install.args(self.agree_on_removals(name)?),
-            Safeguard::OwnQuestion(yes) => install.args((!question::on_terminal()).then_some(yes)),
+            Safeguard::AptSimulation => {
+                let plan = self.apt_plan(name)?;
+                let removed = plan::removed_by_apt(&plan).join(", ");
+                if removed.is_empty() {
+                    // The plan may have changed by the time that apt runs.
+                    install.args(["-y", "--no-remove"])
+                } else if may_remove(name, &removed)? {
+                    install.arg("-y")
+                } else {
+                    let archives = Some(plan::installed_by_apt(&plan));
+                    return Ok(Outcome::Declined { removed, archives });
+                }
+            }
+            Safeguard::DnfPlan if question::on_terminal() => &mut install,
+            Safeguard::DnfPlan => {
+                let removed = plan::removed_by_dnf(&self.dnf_plan(name)?).join(", ");
+                if !removed.is_empty() {
+                    let archives = None;
+                    return Ok(Outcome::Declined { removed, archives });
+                }
+                install.arg("-y")
+            }
+            Safeguard::OwnQuestion(flag) => {
+                install.args((!question::on_terminal()).then_some(flag))
+            }
             Safeguard::Flag(flag) => install.arg(flag),
             Safeguard::Variable(variable) => install.env(variable, "1"),
         };
-        announce_and_run(&mut install)
+        announce_and_run(&mut install).map(|()| Outcome::Installed)
     }
 
     /// The command for a user to type. It leaves the manager's own questions on.
@@ -146,20 +184,20 @@ impl Manager {
         format!("{sudo}{} {} {name}", self.program, self.install)
     }
 
-    /// Returns apt's flags, which allow removal only after it has been announced.
-    fn agree_on_removals(&self, name: &str) -> Result<&'static [&'static str]> {
+    fn apt_plan(&self, name: &str) -> Result<String> {
         let mut simulation = Command::new(self.program);
         simulation.arg("--simulate").args(self.install.split(' '));
-        let plan = command::output(simulation.arg(name))?;
-        let removed: Vec<_> = plan.lines().filter_map(removed_by_apt).collect();
-        if removed.is_empty() {
-            return Ok(&["-y", "--no-remove"]);
-        }
-        let removed = removed.join(", ");
-        eprintln!("Installing {name} will REMOVE {removed}.");
-        let agreed = question::ask(&format!("Remove {removed}?"), Answer::No)?;
-        ensure!(agreed, "it would remove {removed}");
-        Ok(&["-y"])
+        command::output(simulation.arg(name))
+    }
+
+    fn dnf_plan(&self, name: &str) -> Result<String> {
+        let mut refusal = self.command(self.install);
+        refusal.args([name, "--assumeno"]).env("LC_ALL", "C");
+        // Its status says nothing: dnf also fails when it is told no.
+        let output = refusal.stderr(Stdio::inherit()).output()?;
+        let plan = String::from_utf8_lossy(&output.stdout).into_owned();
+        ensure!(plan.contains(plan::DNF_SUMMARY), "dnf gave no plan");
+        Ok(plan)
     }
 
     fn needs_sudo(&self) -> bool {
@@ -182,9 +220,7 @@ impl Manager {
     }
 }
 
-/// The package in a line of a simulation such as `Remv qemu-utils [1:10.0.2]`. Unlike the prose
-/// around them, these lines are the same in every language.
-fn removed_by_apt(line: &str) -> Option<&str> {
-    let mut words = line.split(' ');
-    matches!(words.next()?, "Remv" | "Purg").then(|| words.next())?
+fn may_remove(name: &str, removed: &str) -> Result<bool> {
+    eprintln!("Installing {name} would REMOVE {removed}.");
+    question::ask(&format!("Remove {removed}?"), Answer::No)
 }

@@ -1,9 +1,12 @@
 //! Installs what a task needs and the machine lacks, saying what, and asking first on a terminal.
+//! It removes a package only if a person has said yes to that.
 
 mod managers;
 mod packages;
+mod plan;
 mod question;
 mod toolchain;
+mod unpacked;
 
 use std::fmt;
 

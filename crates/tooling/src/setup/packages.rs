@@ -1,10 +1,11 @@
 //! Packages of the operating system that a task may need.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use super::managers::Manager;
+use super::managers::{Manager, Outcome};
+use super::unpacked;
 use crate::command;
 
 /// A package of the operating system.
@@ -49,16 +50,37 @@ impl Package {
         }
     }
 
+    /// What to start: the program on the `PATH`, or else the copy that the set-up has unpacked.
+    pub fn program(self) -> PathBuf {
+        let launcher = unpacked::launcher(self.file());
+        if !command::exists(self.file()) && launcher.is_file() {
+            return launcher;
+        }
+        self.file().into()
+    }
+
+    /// Whether it works from any folder. The others look for their files at fixed paths.
+    fn can_be_unpacked(self) -> bool {
+        matches!(self, Self::QemuArm | Self::QemuRiscv)
+    }
+
     pub(super) fn is_installed(self) -> bool {
         match self {
             Self::Guava => GUAVA_JARS.iter().any(|jar| Path::new(jar).is_file()),
-            _ => command::exists(self.file()),
+            _ => command::exists(self.file()) || unpacked::works(self.file()),
         }
     }
 
     pub(super) fn install(self) -> Result<()> {
         let (manager, name) = self.source().context("no known package manager has it")?;
-        manager.install(name)
+        match manager.install(name)? {
+            Outcome::Installed => Ok(()),
+            Outcome::Declined {
+                archives: Some(archives),
+                ..
+            } if self.can_be_unpacked() => unpacked::add(self.file(), &archives),
+            Outcome::Declined { removed, .. } => bail!("it would remove {removed}"),
+        }
     }
 
     pub(super) fn instructions(self) -> String {

@@ -14,10 +14,10 @@ pub(super) fn on_terminal() -> bool {
     io::stdin().is_terminal()
 }
 
-/// Whether to go on. Enter alone means `default`. With no terminal, as in CI, the answer is yes.
+/// Whether to go on. Enter alone means `default`, and so does having no terminal, as in CI.
 pub(super) fn ask(question: &str, default: Answer) -> Result<bool> {
     if !on_terminal() {
-        return Ok(true);
+        return Ok(default == Answer::Yes);
     }
     let choices = match default {
         Answer::Yes => "Y/n",
