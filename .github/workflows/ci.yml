@@ -10,12 +10,15 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
+    # Debian 12 has the GCC for which the C header's limits hold.
+    container: rust:bookworm
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      # The compiler of bench/baseline: instruction counts and sizes hold only for one.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      # The compiler of bench/baseline: instruction counts, sizes and stack limits hold only for one.
       - run: rustup default "$(head -n 1 bench/baseline/sizes.tsv | cut -d ' ' -f 2)"
-      - run: cargo xtask test
+      - run: .ci/run
       - run: cargo xtask package
 
   minimum-rust:

@@ -5,12 +5,12 @@
 mod support;
 
 use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
 
 use demo::Scenario;
 use support::write_script;
+use tooling::skip;
 
 const RUNNER: &str = env!("CARGO_BIN_EXE_run-image");
 const ARGUMENTS: &str = "--board hifive1 no-such-image";
@@ -72,13 +72,12 @@ fn set_up(stand_ins: &[(&str, &str)]) -> (String, String) {
 
 /// As [`set_up`], on a terminal where the user types `answers`. util-linux's `script` makes one.
 fn set_up_on_terminal(stand_ins: &[(&str, &str)], answers: &str) -> Option<(String, String)> {
-    if !(cfg!(target_os = "linux") && tooling::command::exists("script")) {
-        // Past the test harness, which would swallow it.
-        writeln!(
-            io::stderr(),
-            "SKIPPED: a terminal needs util-linux's script"
-        )
-        .ok();
+    if !cfg!(target_os = "linux") {
+        skip::because("only Linux has util-linux's script");
+        return None;
+    }
+    if !tooling::command::exists("script") {
+        skip::without("script");
         return None;
     }
     Some(among(stand_ins, |folder| {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use tooling::setup::{Need, Package};
-use tooling::{arm_gcc, command, root};
+use tooling::{arm_gcc, command, root, skip};
 
 use crate::build::{Build, FAST, SMALL};
 use crate::cores::CORES;
@@ -66,7 +66,8 @@ pub fn check() -> Result<()> {
     let figures = measure(1)?;
     let release = command::output(arm_gcc::command(CPUS[0].0).arg("-dumpversion"))?;
     if !release.starts_with(LIMITS_RELEASE) {
-        eprintln!("SKIPPED: the C header's limits are for GCC {LIMITS_RELEASE}x, not {release}");
+        let wanted = format!("GCC {LIMITS_RELEASE}x");
+        skip::with_other_compiler("the C header's limits", &wanted, release.trim());
         return Ok(());
     }
     for (quantity, limit) in LIMITS {

@@ -2,10 +2,11 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use tooling::{command, root};
+use tooling::root;
+
+use crate::compiler;
 
 const ALLOWED_GROWTH: f64 = 1.03;
 
@@ -66,18 +67,17 @@ impl Figures {
             .map(|(name, value)| format!("{}\t{value}\n", name.join("\t")));
         Ok(fs::write(
             baseline_path(file),
-            compiler()? + "\n" + &lines.collect::<String>(),
+            compiler::in_use()? + "\n" + &lines.collect::<String>(),
         )?)
     }
 
     pub fn check_against_baseline(&self, file: &str) -> Result<()> {
-        let text = fs::read_to_string(baseline_path(file))
-            .with_context(|| format!("cannot read {file}"))?;
-        let (made_with, lines) = text.split_once('\n').context("the baseline is empty")?;
-        if made_with.trim() != compiler()? {
-            eprintln!("SKIPPED: the baseline {file} holds only for {made_with}");
+        if !compiler::made_baseline(file, &format!("the figures in {file}"))? {
             return Ok(());
         }
+        let text = fs::read_to_string(baseline_path(file))
+            .with_context(|| format!("cannot read {file}"))?;
+        let (_compiler, lines) = text.split_once('\n').context("the baseline is empty")?;
         let mut baseline = Self::default();
         baseline.add_lines(&[], lines)?;
         let complaints = self.growth_over(&baseline);
@@ -115,16 +115,6 @@ pub(crate) fn is_ours(filter: &str) -> bool {
 
 fn baseline_path(file: &str) -> PathBuf {
     root().join("bench/baseline").join(file)
-}
-
-/// Such as `rustc 1.95.0`.
-fn compiler() -> Result<String> {
-    let version = command::output(Command::new("rustc").arg("--version"))?;
-    Ok(version
-        .split_whitespace()
-        .take(2)
-        .collect::<Vec<_>>()
-        .join(" "))
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ pub mod accuracy;
 mod build;
 pub mod c_header;
 mod charts;
+pub mod compiler;
 mod cores;
 mod cycles;
 mod figures;

@@ -1,6 +1,7 @@
 //! Runs other programs, with errors that quote the command.
 
 use std::env;
+use std::io::{self, IsTerminal};
 use std::iter;
 use std::process::{Command, Stdio};
 
@@ -21,7 +22,13 @@ pub fn run(command: &mut Command) -> Result<()> {
 /// Says what is about to change the machine, and does it.
 pub fn announce_and_run(command: &mut Command) -> Result<()> {
     eprintln!("Running: {}", describe(command));
-    run(command.stdin(Stdio::inherit()))
+    // With no input, an installer takes its defaults. On an idle pipe it would wait for ever.
+    let has_user = io::stdin().is_terminal();
+    run(command.stdin(if has_user {
+        Stdio::inherit()
+    } else {
+        Stdio::null()
+    }))
 }
 
 /// Runs a command and returns what it printed. Its errors go to our terminal.

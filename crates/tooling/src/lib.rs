@@ -5,6 +5,7 @@ pub mod cargo;
 pub mod command;
 pub mod manual;
 pub mod setup;
+pub mod skip;
 
 use std::path::Path;
 use std::process::ExitCode;

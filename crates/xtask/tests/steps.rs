@@ -10,22 +10,33 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 use support::write_script;
+use tooling::{manual, skip};
 
 /// A cargo for which every workspace is empty, and whose subcommand `$FAILING` fails.
 const CARGO: &str = r#"case "$*" in
     metadata*) echo '{"packages":[]}' ;;
     *--version) ;;
+    build*control) echo this_image_can_panic >&2; exit 1 ;;
     build*) echo '{"executable":"image"}' ;;
     "$FAILING "*) echo "$1 found a fault"; exit 1 ;;
 esac"#;
 
 /// Returns whether the run passed, and what it said. `machine` holds all that is installed.
 fn test(machine: &Path, arguments: &[&str], failing: &str) -> (bool, String) {
+    outcome(&mut xtask_test(machine, arguments, failing))
+}
+
+fn xtask_test(machine: &Path, arguments: &[&str], failing: &str) -> Command {
     write_script(&machine.join("cargo"), CARGO);
     let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
     xtask.arg("test").args(arguments).env("FAILING", failing);
     xtask.env_remove("CARGO").env("PATH", machine);
     xtask.env("CARGO_TARGET_DIR", machine);
+    xtask.env_remove(skip::REQUIRE_COMPILERS);
+    xtask
+}
+
+fn outcome(xtask: &mut Command) -> (bool, String) {
     let Output { status, stderr, .. } = xtask.output().unwrap();
     (status.success(), String::from_utf8(stderr).unwrap())
 }
@@ -81,4 +92,57 @@ fn a_step_boots_the_unpacked_qemu_unless_one_is_installed() {
     fs::remove_file(installed).unwrap();
     let (_, said) = test(machine.path(), &["snapshot"], "nothing");
     assert!(said.contains("the firmware says: unpacked"), "{said}");
+}
+
+/// A machine with this compiler, whose firmware reports `line` and its control.
+fn measuring(compiler: &str, line: &str) -> tempfile::TempDir {
+    let machine = tempfile::tempdir().unwrap();
+    add_firmware_tools(machine.path());
+    let rustc = format!(r#"[ "$1" = --version ] && echo "{compiler} (0)" || echo "$PATH""#);
+    write_script(&machine.path().join("rustc"), &rustc);
+    let qemu = format!("echo control,array,320,ok; echo {line}");
+    write_script(&machine.path().join("qemu-system-arm"), &qemu);
+    machine
+}
+
+#[test]
+fn the_stack_limits_hold_for_the_compiler_of_the_baseline() {
+    let baseline = manual::read("bench/baseline/sizes.tsv").unwrap();
+    let compiler = baseline.lines().next().unwrap();
+    for (bytes, fits) in [(256, true), (260, false)] {
+        let machine = measuring(compiler, &format!("save,Bloom,{bytes},ok"));
+        let (passed, said) = test(machine.path(), &["snapshot"], "nothing");
+        assert_eq!(passed, fits, "{said}");
+        assert_eq!(said.contains("over 256"), !fits, "{said}");
+        assert!(!said.contains("SKIPPED"), "{said}");
+    }
+}
+
+#[test]
+fn another_compiler_skips_only_the_stack_limits_and_fails_in_ci() {
+    let machine = measuring("rustc 1.0.0", "save,Bloom,260,ok");
+    let (passed, said) = test(machine.path(), &["snapshot"], "nothing");
+    assert!(passed && said.contains(r#"{"save": 260}"#), "{said}");
+    assert!(
+        said.contains("SKIPPED: the stack limits hold only"),
+        "{said}"
+    );
+
+    let mut in_ci = xtask_test(machine.path(), &["snapshot"], "nothing");
+    let (passed, said) = outcome(in_ci.env(skip::REQUIRE_COMPILERS, "1"));
+    assert!(!passed && said.contains("forbids a skip"), "{said}");
+
+    let machine = measuring("rustc 1.0.0", "save,Bloom,100,failed");
+    let (passed, said) = test(machine.path(), &["snapshot"], "nothing");
+    assert!(!passed && said.contains("the firmware says"), "{said}");
+}
+
+#[test]
+fn the_tests_on_the_host_need_tshark() {
+    let machine = tempfile::tempdir().unwrap();
+    for program in ["javac", "c++", "clang", "cmake", "make", "git", "script"] {
+        write_script(&machine.path().join(program), "");
+    }
+    let (passed, said) = test(machine.path(), &["host"], "nothing");
+    assert!(!passed && said.starts_with("tshark is missing"), "{said}");
 }

@@ -1,7 +1,6 @@
 //! Traces through the replay mode, against the contract, the other boards and the host.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -9,7 +8,7 @@ use demo::{Scenario, flood, simulation};
 use emulator::Board;
 use sievelet::{TimedDedup, Verdict};
 use sievelet_cli::trace::Record;
-use tooling::cargo;
+use tooling::{cargo, skip};
 
 use crate::{SEED, cargo_demo, first_revisions, stage, stdout};
 
@@ -17,8 +16,7 @@ use crate::{SEED, cargo_demo, first_revisions, stage, stdout};
 fn beside_the_repository(file: &str) -> Option<PathBuf> {
     let path = tooling::root().join("../shared").join(file);
     if !path.exists() {
-        // Past the test harness, which would swallow it.
-        writeln!(io::stderr(), "SKIPPED: there is no ../shared/{file}").ok();
+        skip::because(&format!("there is no ../shared/{file}"));
     }
     path.exists().then_some(path)
 }

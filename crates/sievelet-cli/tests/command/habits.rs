@@ -52,7 +52,7 @@ fn an_output_replaces_neither_a_log_on_standard_error_nor_a_broken_link() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_terminal_gets_a_progress_bar() {
-    use crate::support::{BINARY, skipped};
+    use crate::{skip, support::BINARY};
     let folder = Folder::new();
     // `script` gives the command a terminal, and copies what appears on it.
     let mut script = std::process::Command::new("script");
@@ -66,7 +66,7 @@ fn a_terminal_gets_a_progress_bar() {
         .env("TERM", "xterm")
         .current_dir(folder.path(""));
     let Ok(terminal) = script.output() else {
-        return skipped("script is not installed");
+        return skip::without("script");
     };
     assert!(
         String::from_utf8_lossy(&terminal.stdout).contains("reading"),

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{BINARY, Folder, Outcome, outside, skipped};
+use crate::support::{BINARY, Folder, Outcome, is_installed, outside};
 
 /// Each `sh` block, with the `text` block that follows it at once, which is its output.
 fn examples() -> Option<Vec<(String, Option<String>)>> {
@@ -74,8 +74,8 @@ fn the_tshark_lines_turn_captures_into_traces() {
     const IEEE_802_15_4_NO_FCS: u32 = 230;
     const BLUETOOTH_LE_LL: u32 = 251;
     let Some(examples) = examples() else { return };
-    if Command::new("tshark").arg("--version").output().is_err() {
-        return skipped("tshark is not installed");
+    if !is_installed("tshark") {
+        return;
     }
     // A broadcast from 0x1a2b, with `sequence` in both its link and its network header.
     let zigbee = |sequence: u8| {

@@ -1,7 +1,6 @@
 //! A scratch folder with the sample files, and the command run inside it.
 
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -9,6 +8,8 @@ use serde_json::Value;
 use sievelet::raw::Parts;
 use sievelet_snapshot::Save;
 use tempfile::TempDir;
+
+use crate::skip;
 
 pub const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 pub const BINARY: &str = env!("CARGO_BIN_EXE_sievelet");
@@ -36,7 +37,13 @@ pub fn sample(name: &str) -> String {
 pub fn outside(relative: &str) -> Option<PathBuf> {
     let path = Path::new(CRATE).join(relative);
     if !path.exists() {
-        skipped(&format!("there is no {relative}"));
+        match relative.strip_prefix("../../") {
+            // What lies beside the repository, such as the real traces, cannot be installed.
+            Some(beside) if beside.starts_with("../") => {
+                skip::because(&format!("there is no {beside}"))
+            }
+            _ => skip::without(relative),
+        }
     }
     path.canonicalize().ok()
 }
@@ -53,15 +60,9 @@ pub fn code_blocks(page: &str, language: &str) -> Option<Vec<String>> {
 pub fn is_installed(program: &str) -> bool {
     let runs = Command::new(program).arg("--version").output().is_ok();
     if !runs {
-        skipped(&format!("{program} is not installed"));
+        skip::without(program);
     }
     runs
-}
-
-/// Says that a test did not run, past the harness's capture.
-pub fn skipped(reason: &str) {
-    let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    let _ = writeln!(std::io::stderr(), "SKIPPED {test}: {reason}");
 }
 
 pub struct Folder(TempDir);

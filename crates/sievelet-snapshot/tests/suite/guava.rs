@@ -7,7 +7,7 @@ use fastrand::Rng;
 use sievelet_snapshot::guava::{Bloom, Error, Key, Shape, Strategy};
 use tempfile::TempDir;
 
-use crate::support::{in_tests, recipe, tools};
+use crate::support::{in_tests, recipe, skip, tools};
 
 const JARS: [&str; 2] = [
     "/usr/share/java/guava.jar",
@@ -24,7 +24,7 @@ struct Oracle {
 }
 
 impl Oracle {
-    fn find(test: &str) -> Option<Self> {
+    fn find() -> Option<Self> {
         let chosen = env::var_os("GUAVA_JAR").map(PathBuf::from);
         let jar = chosen
             .into_iter()
@@ -32,7 +32,7 @@ impl Oracle {
             .find(|jar| jar.is_file());
         let Some(jar) = jar.filter(|_| tools::succeeds(Command::new("javac").arg("-version")))
         else {
-            tools::skip(test, "a JDK and Guava (libguava-java, or GUAVA_JAR)");
+            skip::without("a JDK or Guava (libguava-java, or GUAVA_JAR)");
             return None;
         };
         let folder = TempDir::new().unwrap();
@@ -78,7 +78,7 @@ fn agrees_with_guava<K: Key + ?Sized, Owned: Borrow<K>>(
     random: impl Fn(&mut Rng) -> Owned,
     show: impl Fn(&Owned) -> String,
 ) {
-    let Some(oracle) = Oracle::find(&format!("the test of Guava's {funnel} funnel")) else {
+    let Some(oracle) = Oracle::find() else {
         return;
     };
     let mut rng = Rng::with_seed(31);
@@ -172,7 +172,7 @@ fn bytes_agree_with_guava() {
 
 #[test]
 fn sizes_agree_with_guava() {
-    let Some(oracle) = Oracle::find("the test of Guava's sizes") else {
+    let Some(oracle) = Oracle::find() else {
         return;
     };
     let mut rng = Rng::with_seed(4);
@@ -237,7 +237,7 @@ fn golden() -> Vec<u8> {
 
 #[test]
 fn the_golden_file_and_unions_are_guava_s() {
-    let Some(oracle) = Oracle::find("the test of Guava's unions") else {
+    let Some(oracle) = Oracle::find() else {
         return;
     };
     let mut ours = empty(Shape::with_rate(recipe::KEYS.into(), 0.01).unwrap());

@@ -42,7 +42,7 @@ pub(super) struct Manager {
     refresh: Option<&'static str>,
     needs_root: bool,
     /// In the order of [`Package`](super::Package).
-    pub names: [Option<&'static str>; 8],
+    pub names: [Option<&'static str>; 12],
 }
 
 const MANAGERS: [Manager; 5] = [
@@ -61,6 +61,10 @@ const MANAGERS: [Manager; 5] = [
             Some("clang"),
             Some("gcc-arm-none-eabi"),
             Some("cmake"),
+            Some("make"),
+            Some("git"),
+            Some("tshark"),
+            Some("bsdutils"),
         ],
     },
     Manager {
@@ -78,6 +82,10 @@ const MANAGERS: [Manager; 5] = [
             Some("clang"),
             Some("arm-none-eabi-gcc-cs"),
             Some("cmake"),
+            Some("make"),
+            Some("git"),
+            Some("wireshark-cli"),
+            Some("/usr/bin/script"),
         ],
     },
     Manager {
@@ -95,6 +103,10 @@ const MANAGERS: [Manager; 5] = [
             Some("clang"),
             Some("arm-none-eabi-gcc"),
             Some("cmake"),
+            Some("make"),
+            Some("git"),
+            Some("wireshark-cli"),
+            Some("util-linux"),
         ],
     },
     Manager {
@@ -112,6 +124,10 @@ const MANAGERS: [Manager; 5] = [
             None,
             Some("arm-none-eabi-gcc"),
             Some("cmake"),
+            None,
+            Some("git"),
+            Some("wireshark"),
+            None,
         ],
     },
     Manager {
@@ -127,6 +143,10 @@ const MANAGERS: [Manager; 5] = [
             None,
             None,
             None,
+            None,
+            None,
+            None,
+            Some("Git.Git"),
             None,
             None,
         ],

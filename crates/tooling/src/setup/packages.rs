@@ -27,6 +27,14 @@ pub enum Package {
     ArmGcc,
     /// CMake, for the test of the header's build file.
     Cmake,
+    /// The build tool that CMake drives.
+    Make,
+    /// Git, for the tests that fetch the project by a URL.
+    Git,
+    /// Wireshark's command, for the manual's lines that turn a capture into a trace.
+    Tshark,
+    /// util-linux's `script`, which gives a test a terminal.
+    Script,
 }
 
 /// Where Debian and Fedora keep Guava.
@@ -47,6 +55,10 @@ impl Package {
             Self::Clang => "clang",
             Self::ArmGcc => "arm-none-eabi-gcc",
             Self::Cmake => "cmake",
+            Self::Make => "make",
+            Self::Git => "git",
+            Self::Tshark => "tshark",
+            Self::Script => "script",
         }
     }
 
@@ -89,8 +101,8 @@ impl Package {
                 Self::QemuArm | Self::QemuRiscv => "see https://www.qemu.org/download/".into(),
                 Self::Java => "install a JDK, version 11 or later".into(),
                 Self::CCompiler => "install a C and C++ compiler".into(),
-                Self::Clang | Self::ArmGcc | Self::Cmake => format!("install {}", self.file()),
                 Self::Guava => format!("put Guava's jar at {}", GUAVA_JARS[0]),
+                _ => format!("install {}", self.file()),
             };
         };
         format!("run: {}", manager.by_hand(name))

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use tooling::{cargo, command};
+use tooling::{cargo, command, skip};
 
 use super::workspace::Workspace;
 
@@ -64,8 +64,8 @@ pub(super) fn docs() -> Result<()> {
 pub(super) fn host_tests() -> Result<()> {
     in_each_workspace(|workspace| match workspace.for_host("test") {
         Some(mut cargo) => {
-            // The set-up has installed Java and a C compiler, so no test may skip for want of them.
-            cargo.env("SIEVELET_REQUIRE_TOOLS", "1");
+            // The set-up has installed the tools, so no test may skip for want of them.
+            cargo.env(skip::REQUIRE_TOOLS, "1");
             command::run(cargo.args(["--all-features", "--no-fail-fast"]))
         }
         None => Ok(()),
@@ -75,6 +75,7 @@ pub(super) fn host_tests() -> Result<()> {
 /// The tests that need QEMU, which a plain `cargo test` leaves out.
 pub(super) fn firmware_tests() -> Result<()> {
     let mut cargo = in_top_workspace("test");
+    cargo.env(skip::REQUIRE_TOOLS, "1");
     cargo.args(["--test", "firmware", "--test", "boards_manual"]);
     command::run(cargo.args(["--no-fail-fast", "--", "--ignored"]))
 }
@@ -84,7 +85,7 @@ pub(super) fn quick_clippy() -> Result<()> {
 }
 
 pub(super) fn quick_tests() -> Result<()> {
-    eprintln!("SKIPPED: the slow tests, the other workspaces and all firmware");
+    skip::because("--quick leaves out the slow tests, the other workspaces and all firmware");
     let mut cargo = in_top_workspace("test");
     cargo.args(["--quiet", "--"]);
     command::run(cargo.args(SLOW_TESTS.iter().flat_map(|name| ["--skip", name])))

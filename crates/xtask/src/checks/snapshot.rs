@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use emulator::machine::MICROBIT;
+use measure::compiler;
 use tooling::cargo;
 
 const FOLDER: &str = "bench/snapshot-limits";
@@ -29,8 +30,11 @@ fn limit(operation: &str) -> u32 {
 }
 
 pub(super) fn limits() -> Result<()> {
+    // Any compiler must run the operations and link no panic. Only the bytes of stack vary.
+    let limits_hold = compiler::made_baseline("sizes.tsv", "the stack limits")?;
     IMAGES.into_iter().try_for_each(|(opt_level, features)| {
-        measure(opt_level, features).with_context(|| format!("at opt-level {opt_level}"))
+        measure(opt_level, features, limits_hold)
+            .with_context(|| format!("at opt-level {opt_level}"))
     })?;
     let control = build("s", "control").output()?;
     ensure!(
@@ -46,7 +50,7 @@ fn build(opt_level: &str, features: &str) -> Command {
     cargo
 }
 
-fn measure(opt_level: &str, features: &str) -> Result<()> {
+fn measure(opt_level: &str, features: &str, limits_hold: bool) -> Result<()> {
     let elf = cargo::executable(&mut build(opt_level, features))?;
     let lines = String::from_utf8(emulator::run_to_exit(
         &mut MICROBIT.command(&elf),
@@ -58,7 +62,7 @@ fn measure(opt_level: &str, features: &str) -> Result<()> {
             bail!("the firmware says: {line}");
         };
         let (bytes, limit): (u32, _) = (bytes.parse()?, limit(operation));
-        if bytes > limit {
+        if limits_hold && bytes > limit {
             excesses.push(format!(
                 "{operation} of a {filter} takes {bytes} bytes, over {limit}"
             ));

@@ -48,7 +48,7 @@ pub(super) const LANES: [&[Step]; 2] = [
         },
         Step {
             name: "readme",
-            needs: || MICROBIT.needs().into(),
+            needs: || [&MICROBIT.needs()[..], &[Need::Package(Package::Git)]].concat(),
             run: release::package::check_readme,
         },
         Step {
@@ -71,10 +71,14 @@ pub(super) const LANES: [&[Step]; 2] = [
         Step {
             name: "host",
             needs: || {
-                use Package::{CCompiler, Clang, Cmake, Guava, Java};
-                [Java, Guava, CCompiler, Clang, Cmake]
+                use Package::{CCompiler, Clang, Cmake, Git, Guava, Java, Make, Script, Tshark};
+                let anywhere = [Java, CCompiler, Clang, Cmake, Make, Git, Tshark, Guava];
+                let on_linux = cfg!(target_os = "linux").then_some(Script);
+                anywhere
+                    .into_iter()
+                    .chain(on_linux)
                     .map(Need::Package)
-                    .into()
+                    .collect()
             },
             run: commands::host_tests,
         },

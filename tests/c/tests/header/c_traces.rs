@@ -1,11 +1,10 @@
 //! Real radio traces, through C and through `sievelet replay`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::Command;
 
 use sievelet_cli::trace;
-use tooling::cargo;
+use tooling::{cargo, skip};
 
 use crate::support::driver::{AIS, MESHCORE_AND_LORAWAN, ZIGBEE};
 use crate::support::key::Key;
@@ -48,9 +47,7 @@ fn replay_options(window: Window) -> String {
 fn c_gives_the_verdicts_of_sievelet_replay() {
     let folder = tooling::root().join("../shared/traces");
     if !folder.exists() {
-        // Past the test harness, which would swallow it.
-        writeln!(io::stderr(), "SKIPPED: there is no ../shared/traces").unwrap();
-        return;
+        return skip::because("there is no ../shared/traces");
     }
     let Some(mut script) = Script::new() else {
         return;

@@ -1,6 +1,8 @@
 pub mod flash;
 pub mod labels;
 pub mod present;
+#[allow(dead_code, reason = "a copy, of which each suite uses a part")]
+pub mod skip;
 pub mod specimen;
 pub mod stores;
 pub mod tools;

@@ -3,10 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use std::thread;
 
 use tempfile::TempDir;
-use tooling::root;
+use tooling::{root, skip};
 
 use super::tools;
 
@@ -31,7 +30,7 @@ impl Compiler {
     /// Says that the current test is skipped if the program is missing.
     pub fn find(name: &'static str) -> Option<Self> {
         if !tools::succeeds(Command::new(name).arg("--version")) {
-            tools::skip(thread::current().name().unwrap_or("a test"), name);
+            skip::without(name);
             return None;
         }
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
