@@ -31,11 +31,10 @@ jobs:
       - run: cargo build --locked --all-features --target thumbv6m-none-eabi -p sievelet -p sievelet-snapshot
 
   interface:
-    if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      - run: cargo xtask semver ${{ github.event.pull_request.base.sha }}
+      - run: cargo xtask semver

@@ -28,7 +28,7 @@ enum Task {
     Accuracy,
     /// Use the crates as a new user would: by a git URL, and from the archives to be published
     Package,
-    /// Check that programs written against an earlier commit still compile
+    /// Check that programs written against any release still compile
     Semver(release::semver::Args),
 }
 
