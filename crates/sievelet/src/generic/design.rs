@@ -58,9 +58,10 @@ pub(crate) trait State<Shape>: Clone + PartialEq {
     fn load(&mut self, _shape: &Shape, _registers: &[u32], _table: &[u8]) {}
 
     /// Whether the filter can keep its contract with a table that has just been loaded. If not, it
-    /// starts empty. Most kinds can with any bytes.
+    /// starts empty. Most kinds can with any bytes. The check may write in the table, but leaves
+    /// one that it accepts as it was.
     #[inline(always)]
-    fn agrees_with(&self, _shape: &Shape, _seed: Seed, _table: &[u8]) -> bool {
+    fn agrees_with(&self, _shape: &Shape, _seed: Seed, _table: &mut [u8]) -> bool {
         true
     }
 }

@@ -125,7 +125,7 @@ impl<D: Design, S: StorageMut<D>> Inner<D, S> {
 
     #[inline(always)]
     pub(crate) fn clear_unless_sound(&mut self) {
-        let (shape, table) = self.storage.lend();
+        let (shape, table) = self.storage.lend_mut();
         if !self.state.agrees_with(shape, self.seed, table) {
             self.clear();
         }

@@ -1,11 +1,14 @@
 //! An exact window that keeps a value with each key.
 
 mod calls;
+mod chains;
 mod entry;
 mod records;
 mod ring;
 mod shape;
 mod stored;
+#[cfg(test)]
+mod tests;
 mod traits;
 
 pub use entry::Entry;

@@ -1,5 +1,6 @@
 //! The ring as registers, and the check of a table that has been loaded.
 
+use super::chains;
 use super::records::{Link, Place, Records};
 use super::ring::AgeRing;
 use super::shape::{FREED_PER_CALL, Shape};
@@ -77,11 +78,11 @@ impl State<Shape> for AgeRing {
     }
 
     #[inline(always)]
-    fn agrees_with(&self, shape: &Shape, seed: Seed, table: &[u8]) -> bool {
-        let table = &Records { shape, table };
-        self.ring_is_closed(table)
-            && self.chains_hold_the_records(table)
-            && self.records_are_in_order(table, seed)
+    fn agrees_with(&self, shape: &Shape, seed: Seed, table: &mut [u8]) -> bool {
+        let table = &mut Records { shape, table };
+        self.ring_is_closed(&table.view())
+            && self.records_are_in_order(&table.view())
+            && chains::lead_to_the_records(self, table, seed)
     }
 }
 
@@ -98,7 +99,7 @@ impl AgeRing {
     /// Whether one ring runs through all the used places. Where each link is matched by the link
     /// back, a walk can meet no place twice before it returns to its start.
     #[inline(always)]
-    fn ring_is_closed(&self, table: &Records<'_, &[u8]>) -> bool {
+    pub(super) fn ring_is_closed(&self, table: &Records<'_, &[u8]>) -> bool {
         let length = self.used.max(1);
         let mut place = Place::new(table.shape, self.newest);
         (0..length).rev().all(|steps_left| {
@@ -112,41 +113,23 @@ impl AgeRing {
         })
     }
 
-    /// Whether the chains together are as long as the records are many.
+    /// Whether each record is no younger than the one before it, and will be freed before
+    /// its age can wrap.
     #[inline(always)]
-    fn chains_hold_the_records(&self, table: &Records<'_, &[u8]>) -> bool {
-        let mut left = self.records;
-        for bucket in 0..table.shape.last() {
-            let mut next =
-                Place::new(table.shape, bucket).and_then(|bucket| table.follow(bucket, Link::Head));
-            while let Some(place) = next {
-                let Some(fewer) = left.checked_sub(1) else {
-                    return false;
-                };
-                (left, next) = (fewer, table.follow(place, Link::Chain));
-            }
-        }
-        left == 0
-    }
-
-    /// Whether each record is found by its key, is no younger than the one before it, and will be
-    /// freed before its age can wrap.
-    #[inline(always)]
-    fn records_are_in_order(&self, table: &Records<'_, &[u8]>, seed: Seed) -> bool {
+    pub(super) fn records_are_in_order(&self, table: &Records<'_, &[u8]>) -> bool {
         let shape = table.shape;
         let (mut walk, mut previous_age) = (self.walk(Link::Older), 0);
         let newest = Place::new(shape, self.newest);
         let mut last_seen = newest.and_then(|newest| table.neighbour(newest, Link::Newer));
         while let Some(place) = walk.next(table) {
-            let (key, age) = (table.key(place), self.long_age(table, place));
+            let age = self.long_age(table, place);
             let greatest_age = if shape.has_long_stamps() {
                 u64::MAX / 2
             } else {
                 let calls = walk.left / FREED_PER_CALL + 1;
                 (u32::MAX - calls * (shape.horizon() + 1)).into()
             };
-            let is_found = table.find(key, table.bucket(key, seed)) == Some(place);
-            if !is_found || !(previous_age..=greatest_age).contains(&age) {
+            if !(previous_age..=greatest_age).contains(&age) {
                 return false;
             }
             (last_seen, previous_age) = (Some(place), age);
