@@ -1,7 +1,7 @@
 //! The one way in which a test or a check says that it did not run.
 //!
-//! The original is `crates/tooling/src/skip.rs`. A published crate's tests cannot use that crate, so
-//! they have a copy of this file, and a test keeps the copies equal.
+//! A published crate's tests cannot depend on `tooling`, so they have a symbolic link to this file,
+//! which `cargo package` follows.
 
 use std::io::{self, Write};
 use std::{env, thread};

@@ -3,22 +3,10 @@
 use std::env;
 use std::process::Command;
 
-use tooling::{manual, skip};
+use tooling::skip;
 
-const COPIES: [&str; 2] = [
-    "crates/sievelet-cli/tests/command/skip.rs",
-    "crates/sievelet-snapshot/tests/suite/support/skip.rs",
-];
 /// Tells a second run of this program to play a test that skips.
 const CAUSE: &str = "SIEVELET_TEST_SKIP_CAUSE";
-
-#[test]
-fn the_published_crates_have_exact_copies() {
-    let original = manual::read("crates/tooling/src/skip.rs").unwrap();
-    for copy in COPIES {
-        assert!(manual::read(copy).unwrap() == original, "{copy} differs");
-    }
-}
 
 #[test]
 fn a_skip_is_heard_or_else_fails_the_test() {

@@ -22,7 +22,7 @@ mod reading_logs;
 mod reading_quotes;
 mod reading_times;
 mod replay;
-#[allow(dead_code, reason = "a copy, of which each suite uses a part")]
+#[allow(dead_code, reason = "each suite uses a part")]
 mod skip;
 mod support;
 mod traffic;

@@ -1,7 +1,7 @@
 pub mod flash;
 pub mod labels;
 pub mod present;
-#[allow(dead_code, reason = "a copy, of which each suite uses a part")]
+#[allow(dead_code, reason = "each suite uses a part")]
 pub mod skip;
 pub mod specimen;
 pub mod stores;
