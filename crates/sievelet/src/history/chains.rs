@@ -12,7 +12,7 @@ type Table<'a> = Records<'a, &'a mut [u8]>;
 /// The borrowed link. First it marks a record by leading to the record itself. Later it links the
 /// records of one chain in a list that may be reordered.
 const SPARE: Link = Link::Older;
-/// Up to this length, looking each key up is quicker than grouping the keys.
+/// Up to this length, comparing every pair of keys is quicker than grouping them.
 pub(super) const SHORT_CHAIN: u32 = 16;
 
 /// Whether the chains hold exactly the records, and a lookup of each one's key reaches it. The ring
@@ -20,7 +20,7 @@ pub(super) const SHORT_CHAIN: u32 = 16;
 #[inline(always)]
 pub(super) fn lead_to_the_records(ring: &AgeRing, table: &mut Table<'_>, seed: Seed) -> bool {
     mark_records(ring, table);
-    let is_sound = records_left_over(ring, table, seed) == Some(0);
+    let is_sound = records_left_over(ring, &table.view(), seed) == Some(0) && keys_differ(table);
     restore_older_links(ring, table);
     is_sound
 }
@@ -46,46 +46,78 @@ fn restore_older_links(ring: &AgeRing, table: &mut Table<'_>) {
 /// How many records are in no chain, or `None` if a chain is wrong. No record counts twice: its key
 /// belongs to one bucket, and a chain that comes back to it runs out of records.
 #[inline(always)]
-fn records_left_over(ring: &AgeRing, table: &mut Table<'_>, seed: Seed) -> Option<u32> {
+fn records_left_over(ring: &AgeRing, table: &Records<'_, &[u8]>, seed: Seed) -> Option<u32> {
     let mut left = ring.records;
     for number in 0..table.shape.last() {
         let bucket = Place::new(table.shape, number)?;
-        let (mut next, mut length) = (table.follow(bucket, Link::Head), 0);
+        let mut next = table.follow(bucket, Link::Head);
         while let Some(place) = next {
-            (left, length) = (left.checked_sub(1)?, length + 1);
-            let view = table.view();
-            let key = view.key(place);
             let is_record =
                 place.number() < ring.used && table.link(place, SPARE) == place.number();
-            if !is_record || table.bucket(key, seed) != bucket {
+            if !is_record || table.bucket(table.key(place), seed) != bucket {
                 return None;
             }
-            if length <= SHORT_CHAIN && table.find(key, bucket) != Some(place) {
-                return None;
-            }
-            next = table.follow(place, Link::Chain);
-        }
-        if length > SHORT_CHAIN && has_equal_keys(table, bucket, length)? {
-            return None;
+            (left, next) = (left.checked_sub(1)?, table.follow(place, Link::Chain));
         }
     }
     Some(left)
 }
 
-/// Whether two of the `length` records of a chain have the same key. As in a radix sort, one pass
-/// for each bit of a key brings equal keys together.
+/// Whether no chain holds a key twice. Each chain must be known to end.
 #[inline(always)]
-fn has_equal_keys(table: &mut Table<'_>, bucket: Place, length: u32) -> Option<bool> {
-    let mut first = table.follow(bucket, Link::Head)?;
-    let mut place = first;
+fn keys_differ(table: &mut Table<'_>) -> bool {
+    for number in 0..table.shape.last() {
+        let bucket = Place::new(table.shape, number);
+        let Some(first) = bucket.and_then(|bucket| table.follow(bucket, Link::Head)) else {
+            continue;
+        };
+        let length = list_chain(table, first);
+        let has_repeat = if length <= SHORT_CHAIN {
+            has_repeat_by_pairs(&table.view(), first)
+        } else {
+            has_repeat_by_grouping(table, first, length).unwrap_or(true)
+        };
+        if has_repeat {
+            return false;
+        }
+    }
+    true
+}
+
+/// Copies a chain into the spare links, and returns its length.
+#[inline(always)]
+fn list_chain(table: &mut Table<'_>, first: Place) -> u32 {
+    let (mut place, mut length) = (first, 1);
     while let Some(next) = table.follow(place, Link::Chain) {
         table.set_link(place, SPARE, next.number());
+        (place, length) = (next, length + 1);
+    }
+    length
+}
+
+#[inline(always)]
+fn has_repeat_by_pairs(table: &Records<'_, &[u8]>, first: Place) -> bool {
+    let mut place = first;
+    while let Some(next) = table.follow(place, Link::Chain) {
+        let mut later = Some(next);
+        while let Some(other) = later {
+            if table.key(place) == table.key(other) {
+                return true;
+            }
+            later = table.follow(other, Link::Chain);
+        }
         place = next;
     }
+    false
+}
+
+/// As in a radix sort, one pass for each bit of a key brings equal keys together.
+#[inline(always)]
+fn has_repeat_by_grouping(table: &mut Table<'_>, first: Place, length: u32) -> Option<bool> {
+    let mut place = first;
     for bit in 0..table.shape.key_bytes() * 8 {
-        first = split_by_bit(table, first, length, bit)?;
+        place = split_by_bit(table, place, length, bit)?;
     }
-    place = first;
     for _ in 1..length {
         let next = table.neighbour(place, SPARE)?;
         if table.view().key(place) == table.view().key(next) {
