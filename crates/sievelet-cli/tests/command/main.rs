@@ -19,8 +19,11 @@ mod reading_damage;
 mod reading_files;
 mod reading_keys;
 mod reading_logs;
+mod reading_quotes;
 mod reading_times;
 mod replay;
+#[allow(dead_code, reason = "each suite uses a part")]
+mod skip;
 mod support;
 mod traffic;
 mod xor;

@@ -1,10 +1,11 @@
 //! Packages of the operating system that a task may need.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use super::managers::Manager;
+use super::managers::{Manager, Outcome};
+use super::unpacked;
 use crate::command;
 
 /// A package of the operating system.
@@ -26,6 +27,14 @@ pub enum Package {
     ArmGcc,
     /// CMake, for the test of the header's build file.
     Cmake,
+    /// The build tool that CMake drives.
+    Make,
+    /// Git, for the tests that fetch the project by a URL.
+    Git,
+    /// Wireshark's command, for the manual's lines that turn a capture into a trace.
+    Tshark,
+    /// util-linux's `script`, which gives a test a terminal.
+    Script,
 }
 
 /// Where Debian and Fedora keep Guava.
@@ -46,19 +55,44 @@ impl Package {
             Self::Clang => "clang",
             Self::ArmGcc => "arm-none-eabi-gcc",
             Self::Cmake => "cmake",
+            Self::Make => "make",
+            Self::Git => "git",
+            Self::Tshark => "tshark",
+            Self::Script => "script",
         }
+    }
+
+    /// What to start: the program on the `PATH`, or else the copy that the set-up has unpacked.
+    pub fn program(self) -> PathBuf {
+        let launcher = unpacked::launcher(self.file());
+        if !command::exists(self.file()) && launcher.is_file() {
+            return launcher;
+        }
+        self.file().into()
+    }
+
+    /// Whether it works from any folder. The others look for their files at fixed paths.
+    fn can_be_unpacked(self) -> bool {
+        matches!(self, Self::QemuArm | Self::QemuRiscv)
     }
 
     pub(super) fn is_installed(self) -> bool {
         match self {
             Self::Guava => GUAVA_JARS.iter().any(|jar| Path::new(jar).is_file()),
-            _ => command::exists(self.file()),
+            _ => command::exists(self.file()) || unpacked::works(self.file()),
         }
     }
 
     pub(super) fn install(self) -> Result<()> {
         let (manager, name) = self.source().context("no known package manager has it")?;
-        manager.install(name)
+        match manager.install(name)? {
+            Outcome::Installed => Ok(()),
+            Outcome::Declined {
+                archives: Some(archives),
+                ..
+            } if self.can_be_unpacked() => unpacked::add(self.file(), &archives),
+            Outcome::Declined { removed, .. } => bail!("it would remove {removed}"),
+        }
     }
 
     pub(super) fn instructions(self) -> String {
@@ -67,8 +101,8 @@ impl Package {
                 Self::QemuArm | Self::QemuRiscv => "see https://www.qemu.org/download/".into(),
                 Self::Java => "install a JDK, version 11 or later".into(),
                 Self::CCompiler => "install a C and C++ compiler".into(),
-                Self::Clang | Self::ArmGcc | Self::Cmake => format!("install {}", self.file()),
                 Self::Guava => format!("put Guava's jar at {}", GUAVA_JARS[0]),
+                _ => format!("install {}", self.file()),
             };
         };
         format!("run: {}", manager.by_hand(name))

@@ -7,7 +7,7 @@ use clap::builder::PossibleValue;
 use serde::Serialize;
 use sievelet::__any::SetKind;
 use sievelet::raw::Kind;
-use sievelet_cli::input::is_standard_stream;
+use sievelet_cli::input::{Quotes, is_standard_stream};
 use sievelet_cli::numbers::{parse_bytes, parse_count, parse_rate, parse_seed};
 use sievelet_cli::words::{counted, figure};
 use sievelet_cli::{Error, Result};
@@ -25,6 +25,7 @@ use crate::key_type::KeyType;
 use crate::language::Language;
 use crate::progress;
 use crate::sets::{DEFAULT_RATE, Sizing};
+use crate::sorted_array::SortedArray;
 use crate::xor;
 
 #[derive(clap::Args)]
@@ -53,6 +54,9 @@ pub struct Args {
     /// The table has no header: its columns are 1, 2, 3...
     #[arg(long, requires = "column")]
     no_header: bool,
+    /// What a quote in a table means [default: csv, with a check for stray quotes]
+    #[arg(long, value_name = "MEANING", requires = "column")]
+    quotes: Option<Quotes>,
     /// Leave out and count the rows that are damaged or hold no valid key, instead of stopping
     #[arg(long)]
     skip_bad_rows: bool,
@@ -174,6 +178,7 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
     console.notes(&notes);
 
     let (count, width) = (keys.count(), keys.common_width());
+    let sorted_array = SortedArray::of(&keys);
     let filter = filter_of(keys, &args)?;
     let tag = if filter.is_guava() {
         Tag::UNTAGGED
@@ -193,6 +198,7 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
         description,
         bad_rows,
         reading_warnings: warnings,
+        sorted_array_bytes: sorted_array.rivals(bytes.len()).then_some(sorted_array),
         rust: array.is_none().then(|| opening_code(&args, &filter, width)),
         c: array.as_ref().map(Array::prototypes),
     })
@@ -245,7 +251,7 @@ fn empty_filter(args: &Args, capacity: u32) -> Result<Filter> {
 
 fn read_keys(args: &Args) -> Result<Reading> {
     let source = console::open_with_progress(&args.file)?.encoded_in(args.encoding);
-    let list = KeyList::open(source, args.column.as_deref(), !args.no_header)?;
+    let list = KeyList::open(source, args.column.as_deref(), !args.no_header, args.quotes)?;
     let rules = Rules {
         key_type: args.key_type,
         is_for_java: args.filter.is_guava(),
@@ -266,7 +272,7 @@ fn opening_code(args: &Args, filter: &Filter, width: Option<usize>) -> String {
     let (error, open) = match (args.filter, filter.xor_bits()) {
         (_, Some(bits)) => (
             "Error",
-            format!("Snapshot::parse(KEYS)?.xor_with_bits::<{bits}>()?"),
+            format!("Snapshot::parse(KEYS)?.xor_with_key::<{key}, {bits}>()?"),
         ),
         (Choice::Own(set), _) => ("Error", format!("Snapshot::parse(KEYS)?.{}()?", set.module)),
         _ => ("guava::Error", "guava::Bloom::parse(KEYS)?".into()),
@@ -300,6 +306,8 @@ struct Report {
     description: Description,
     bad_rows: u64,
     reading_warnings: Vec<String>,
+    /// Only if the array is at most a little larger than the snapshot.
+    sorted_array_bytes: Option<SortedArray>,
     /// Only the language that was asked for has code.
     rust: Option<String>,
     c: Option<String>,
@@ -314,6 +322,9 @@ impl Display for Report {
         if self.bad_rows > 0 {
             let rows = counted(self.bad_rows, "bad row");
             field(f, "Skipped", format!("{rows}, so the filter may lack keys"))?;
+        }
+        if let Some(sorted_array) = self.sorted_array_bytes {
+            field(f, "Hint", sorted_array.hint())?;
         }
         (self.rust.iter().chain(&self.c)).try_for_each(|code| write!(f, "\n{code}"))
     }
