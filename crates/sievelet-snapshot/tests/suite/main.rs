@@ -11,6 +11,8 @@ mod serde;
 mod store;
 mod store_faults;
 mod store_images;
+mod store_lists;
 mod store_model;
+mod store_wrong_reads;
 mod support;
 mod xor;

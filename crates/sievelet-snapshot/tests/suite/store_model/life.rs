@@ -1,5 +1,7 @@
 //! One life: a store, what it must hold, and the choice of each step.
 
+use std::ops::RangeInclusive;
+
 use fastrand::Rng;
 use sievelet::{Bloom, Buffer, bloom};
 use sievelet_snapshot::Error;
@@ -9,7 +11,8 @@ use crate::support::labels::{Geometry, Record};
 use crate::support::plain;
 use crate::support::stores::{AnyStore, Refusal};
 
-const STEPS: u32 = 150;
+/// At 1%, snapshots of 36, 84, 156, 300 and 564 bytes.
+pub const KEYS: [usize; 5] = [2, 40, 100, 220, 440];
 /// Bytes on each side of the region, which must never change.
 const MARGIN: usize = 256;
 
@@ -52,7 +55,7 @@ impl Held {
     }
 }
 
-pub fn filter(keys: usize, seed: u32) -> Filter {
+fn filter(keys: usize, seed: u32) -> Filter {
     let shape = bloom::Shape::with_rate(keys, 0.01).unwrap();
     let mut filter = Bloom::with_buffer(shape, vec![0; shape.table_bytes()]).unwrap();
     filter.reset(seed);
@@ -97,11 +100,17 @@ pub struct Life<S> {
 }
 
 impl<S: AnyStore> Life<S> {
+    /// From the smallest region for such a filter to one in which no place is awkward.
+    pub fn region_pages(keys: usize) -> RangeInclusive<usize> {
+        let (word, page, region) = (S::WORD, S::PAGE, 0..0);
+        let pages = Geometry { word, page, region }.pages_for(plain(&filter(keys, 0)).len());
+        2 * pages..=3 * pages + 1
+    }
+
     pub fn new(keys: usize, pages: usize, troubles: Troubles, seed: u64) -> Self {
         let (mut rng, region) = (Rng::with_seed(seed), MARGIN..MARGIN + pages * S::PAGE);
         let mut cells = Cells::new(region.end + MARGIN, [0xFF, 0][rng.usize(..2)]);
         (cells.has_ecc, cells.has_weak_cells) = (troubles.unreadable_words, troubles.weak_cells);
-        cells.rng = rng.fork();
         let (word, page) = (S::WORD, S::PAGE);
         Self {
             store: S::boot(cells, region.clone()),
@@ -118,8 +127,11 @@ impl<S: AnyStore> Life<S> {
         }
     }
 
-    pub fn live(mut self) {
-        for _ in 0..STEPS {
+    /// Each seed decides one step.
+    pub fn live(mut self, seeds: impl Iterator<Item = u64>) {
+        for seed in seeds {
+            self.rng.seed(seed);
+            self.store.cells().rng = self.rng.fork();
             match self.rng.u8(..28) {
                 0..3 => self.put(None),
                 3..7 => self.reboot(),

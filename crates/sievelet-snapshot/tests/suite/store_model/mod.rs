@@ -5,30 +5,29 @@ mod calls;
 mod life;
 mod mishaps;
 
-use sievelet_snapshot::byte_len;
+use fastrand::Rng;
 use sievelet_snapshot::store::{AsyncEeprom, AsyncStore, Eeprom, Store};
 
 use crate::support::flash::{At24, Nor};
-use crate::support::labels::Geometry;
 use crate::support::stores::AnyStore;
-use life::{Life, Troubles, filter};
+use life::{KEYS, Life, Troubles};
 
-/// At 1%, snapshots of 36, 84, 156, 300 and 564 bytes.
-const KEYS: [usize; 5] = [2, 40, 100, 220, 440];
+const STEPS: usize = 150;
 
-/// Records from a fraction of a page to many pages, in every region from the smallest to one in
-/// which no place is awkward.
+/// Records from a fraction of a page to many pages.
 fn live_everywhere<S: AnyStore>(troubles: Troubles) {
     let lives = std::env::var("SIEVELET_LIVES").map_or(1, |lives| lives.parse().unwrap());
     for keys in KEYS {
-        let (word, page, region) = (S::WORD, S::PAGE, 0..0);
-        let bytes = byte_len(filter(keys, 0).shape());
-        let pages = Geometry { word, page, region }.pages_for(bytes);
-        for region_pages in 2 * pages..=3 * pages + 1 {
+        for pages in Life::<S>::region_pages(keys) {
             for life in 0..lives {
-                let seed = (life << 32) + (keys * 1_000 + region_pages) as u64;
-                println!("{keys} keys in {region_pages} pages of {page} bytes, seed {seed}");
-                Life::<S>::new(keys, region_pages, troubles, seed).live();
+                let seed = (life << 32) + (keys * 1_000 + pages) as u64;
+                println!(
+                    "{keys} keys in {pages} pages of {} bytes, seed {seed}",
+                    S::PAGE
+                );
+                let mut rng = Rng::with_seed(seed);
+                let steps = (0..STEPS).map(|_| rng.u64(..));
+                Life::<S>::new(keys, pages, troubles, seed).live(steps);
             }
         }
     }
