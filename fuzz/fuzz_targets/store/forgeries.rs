@@ -1,19 +1,13 @@
 //! A store whose flash loses power, boots busy, and is rewritten between saves with checksums to
 //! match. Each save must be what the next load gives, and each error must have a cause.
 
-#![no_main]
-
-#[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../../crates/sievelet-snapshot/tests/suite/support"]
-mod support {
-    pub mod flash;
-    pub mod labels;
-}
-
 use sievelet_fuzz::{Decoded, reseal};
-use sievelet_snapshot::store::{Error, Store, newest_in_dump};
-use support::flash::{Busy, Device, Nor, TEARS};
-use support::labels::is_label;
+use sievelet_snapshot::store::{Error, Pieces, Store, newest_in_dump};
+
+use crate::MAX_STEPS;
+use crate::support::flash::{Busy, Device, Nor, TEARS};
+use crate::support::labels::is_label;
+use crate::support::plain;
 
 type Small = sievelet::Cuckoo![keys: 4, rate: 0.1];
 type Large = sievelet::TimedDedup![last: 8, rate: 0.01, within: 400];
@@ -23,13 +17,14 @@ type Flash = Nor<4, 8, 128>;
 
 const BYTES: usize = 768;
 const LABEL_BYTES: usize = 16;
-const MAX_STEPS: usize = 24;
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+pub fn run(input: &[u8]) {
     let mut store = boot(Flash::blank(BYTES, 0xFF));
+    let mut is_meddled_with = false;
     for &[action, place, value @ ..] in input.as_chunks::<6>().0.iter().take(MAX_STEPS) {
         let (key, choice) = (u32::from_le_bytes(value), usize::from(action / 16));
         let (address, cells) = (usize::from(place) * 4 % BYTES, store.flash_mut().cells());
+        is_meddled_with |= (8..15).contains(&(action % 16));
         match action % 16 {
             0 => save::<Small>(&mut store, key),
             1 => save::<Large>(&mut store, key),
@@ -48,6 +43,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                 });
                 store = boot(store.into_flash());
             }
+            15 if choice % 2 == 0 => repair(&mut store),
+            15 => send_forged(&mut store, place, value, is_meddled_with),
             _ => store = tamper(store, action, address, value),
         }
     }
@@ -58,7 +55,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         }
     }
     let _ = newest_in_dump(input);
-});
+}
 
 fn boot(flash: Flash) -> Store<Flash> {
     Store::new(flash, 0..BYTES as u32).unwrap()
@@ -92,6 +89,46 @@ fn save<F: Decoded + Default>(store: &mut Store<Flash>, key: u32) {
             let found = boot(store.flash_mut().clone()).load(&mut loaded);
             assert_eq!((found, loaded), (Ok(Some(stored)), filter));
         }
+        Err(error) => justify(store, error),
+    }
+}
+
+/// Sends a snapshot with one forged word. The store must take it if `save_snapshot` would.
+fn send_forged(store: &mut Store<Flash>, place: u8, word: [u8; 4], is_meddled_with: bool) {
+    let mut bytes = plain(&Large::new());
+    let offset = usize::from(place) % (bytes.len() - 4);
+    bytes[offset..][..4].copy_from_slice(&word);
+    reseal(&mut bytes);
+    let whole = boot(Flash::blank(BYTES, 0xFF)).save_snapshot(&bytes);
+    let (mut pieces, mut saved) = (Pieces::new(), Ok(None));
+    for piece in bytes.chunks(1 + usize::from(word[0])) {
+        if let Ok(None) = saved {
+            saved = store.save_piece(&mut pieces, piece);
+        }
+    }
+    match saved {
+        Ok(Some(stored)) => {
+            assert!(whole.is_ok());
+            assert_eq!(boot(store.flash_mut().clone()).newest(), Ok(Some(stored)));
+        }
+        Ok(None) | Err(Error::Snapshot(_) | Error::RegionTooSmall { .. }) => {
+            assert!(whole.is_err())
+        }
+        // It has one attempt, which a forged or hidden label can spoil.
+        Err(Error::NotWritten) if is_meddled_with => {}
+        Err(error) => justify(store, error),
+    }
+}
+
+fn repair(store: &mut Store<Flash>) {
+    match store.repair() {
+        Ok(Some(stored)) => {
+            let bytes = &store.flash_mut().0.bytes[stored.address as usize..];
+            let mut sealed = bytes[..stored.byte_len as usize].to_vec();
+            reseal(&mut sealed);
+            assert!(stored.is_whole && bytes.starts_with(&sealed));
+        }
+        Ok(None) | Err(Error::Snapshot(_)) => {}
         Err(error) => justify(store, error),
     }
 }
