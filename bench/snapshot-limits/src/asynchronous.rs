@@ -7,7 +7,7 @@ use core::task::{Context, Poll, Waker};
 use embedded_storage::nor_flash as blocking;
 use embedded_storage_async::nor_flash::{NorFlash, ReadNorFlash};
 use sievelet::raw::PartsMut;
-use sievelet_snapshot::store::AsyncStore;
+use sievelet_snapshot::store::{AsyncStore, Pieces};
 
 use crate::flash::{self, Flash};
 use crate::operations::{OTHER, is_refilled};
@@ -25,6 +25,13 @@ pub fn in_flash(name: &str, filter: &mut impl PartsMut) {
         name,
         store.save_snapshot(OTHER),
     );
+    let pieces = &mut Pieces::new();
+    run(
+        "AsyncStore::save_piece",
+        name,
+        store.save_piece(pieces, OTHER),
+    );
+    run("AsyncStore::repair", name, store.repair());
     run("AsyncStore::save", name, store.save(filter));
     filter.discard();
     run("AsyncStore::load", name, store.load(filter));

@@ -4,7 +4,7 @@ use core::hint::black_box;
 
 use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
 
-pub const BYTES: u32 = 4_096;
+pub const BYTES: u32 = 6_144;
 
 pub struct Flash(pub [u8; BYTES as usize]);
 

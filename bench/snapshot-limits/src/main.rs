@@ -7,6 +7,7 @@
 #[cfg(feature = "foreign-panics")]
 mod asynchronous;
 mod flash;
+mod growing;
 mod operations;
 #[path = "../../../crates/sievelet-snapshot/tests/golden/recipe.rs"]
 mod recipe;
@@ -57,6 +58,7 @@ fn main() -> ! {
     });
     in_a_buffer();
     a_list();
+    growing::in_flash();
 
     sievelet::__for_each_set!(both_views);
     view!(Xor, xor);

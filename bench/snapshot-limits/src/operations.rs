@@ -4,7 +4,7 @@ use core::hint::black_box;
 
 use sievelet::raw::{FixedSet, PartsMut};
 use sievelet::{Filter, FilterMut, StorageMut, TimedDedup, timed_dedup};
-use sievelet_snapshot::store::{Store, newest_in_dump};
+use sievelet_snapshot::store::{Pieces, Store, newest_in_dump};
 use sievelet_snapshot::{Field, KeyType, Save, Snapshot, View, guava, restore, restore_from, save};
 
 use crate::flash::{self, Flash};
@@ -155,6 +155,13 @@ fn in_flash<F: PartsMut>(name: &str, filter: &mut F) {
         measure("Store::save_snapshot", name, &mut || {
             store.save_snapshot(black_box(OTHER))
         });
+        let pieces = &mut Pieces::new();
+        for piece in black_box(OTHER).chunks(100) {
+            measure("Store::save_piece", name, &mut || {
+                store.save_piece(pieces, piece)
+            });
+        }
+        measure("Store::repair", name, &mut || store.repair());
     }
     // This is for hosts, so it only has to link.
     black_box(&newest_in_dump(black_box(&flash.0)));
