@@ -10,6 +10,7 @@ pub mod allowlist;
 pub mod clock;
 pub mod guard;
 pub mod link;
+pub mod mapped;
 pub mod mesh;
 pub mod million;
 pub mod reboot;

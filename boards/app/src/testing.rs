@@ -1,10 +1,11 @@
 //! Stand-ins for the hardware, so that the programs can be tested on the host.
 
 use std::collections::HashMap;
-use std::convert::Infallible;
 
 use embedded_hal::i2c::{ErrorKind, ErrorType, I2c, NoAcknowledgeSource, Operation};
-use embedded_storage::nor_flash::{self, NorFlash, ReadNorFlash};
+use embedded_storage::nor_flash::{self, NorFlash, NorFlashErrorKind, ReadNorFlash};
+
+use crate::mapped::MappedFlash;
 
 /// An I2C bus of devices that read out their bytes from the offset last written.
 #[derive(Default)]
@@ -48,28 +49,44 @@ impl I2c for Bus {
 }
 
 /// NOR flash: erasing sets bits, and writing can only clear them.
-pub struct Flash(Vec<u8>);
+#[derive(Clone)]
+pub struct Flash {
+    pub cells: Vec<u8>,
+    /// After so many more erases and writes, all others fail and change nothing.
+    pub operations_left: usize,
+}
+
+impl Flash {
+    fn count_or_fail(&mut self) -> Result<(), NorFlashErrorKind> {
+        let left = self.operations_left.checked_sub(1);
+        self.operations_left = left.ok_or(NorFlashErrorKind::Other)?;
+        Ok(())
+    }
+}
 
 impl Default for Flash {
     fn default() -> Self {
-        Self(vec![0xFF; 16 * Self::ERASE_SIZE])
+        Self {
+            cells: vec![0xFF; 16 * Self::ERASE_SIZE],
+            operations_left: usize::MAX,
+        }
     }
 }
 
 impl nor_flash::ErrorType for Flash {
-    type Error = Infallible;
+    type Error = NorFlashErrorKind;
 }
 
 impl ReadNorFlash for Flash {
     const READ_SIZE: usize = 1;
 
-    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Infallible> {
-        bytes.copy_from_slice(&self.0[offset as usize..][..bytes.len()]);
+    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), NorFlashErrorKind> {
+        bytes.copy_from_slice(&self.cells[offset as usize..][..bytes.len()]);
         Ok(())
     }
 
     fn capacity(&self) -> usize {
-        self.0.len()
+        self.cells.len()
     }
 }
 
@@ -77,15 +94,23 @@ impl NorFlash for Flash {
     const WRITE_SIZE: usize = 4;
     const ERASE_SIZE: usize = 1024;
 
-    fn erase(&mut self, from: u32, to: u32) -> Result<(), Infallible> {
-        self.0[from as usize..to as usize].fill(0xFF);
+    fn erase(&mut self, from: u32, to: u32) -> Result<(), NorFlashErrorKind> {
+        self.count_or_fail()?;
+        self.cells[from as usize..to as usize].fill(0xFF);
         Ok(())
     }
 
-    fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Infallible> {
-        let cells = self.0[offset as usize..].iter_mut();
+    fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), NorFlashErrorKind> {
+        self.count_or_fail()?;
+        let cells = self.cells[offset as usize..].iter_mut();
         cells.zip(bytes).for_each(|(cell, byte)| *cell &= byte);
         Ok(())
+    }
+}
+
+impl MappedFlash for &mut Flash {
+    fn bytes(&self) -> &[u8] {
+        &self.cells
     }
 }
 

@@ -1,27 +1,48 @@
-//! The flash past the program, which `memory.x` leaves for data. The HAL has no flash driver.
+//! The flash past the program, which holds data. The HAL has no flash driver.
 
 use core::slice;
 
+use app::mapped::MappedFlash;
 use embedded_storage::nor_flash::{self, ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
 use nrf51_hal::pac::NVMC;
 use nrf51_hal::pac::nvmc::RegisterBlock;
 use nrf51_hal::pac::nvmc::config::WEN_A as Mode;
+use portable_atomic::AtomicBool;
+use portable_atomic::Ordering::Relaxed;
 
-const LIST_START: usize = 0x18000;
-const LIST_BYTES: usize = 128 * 1024;
-const STORE_START: usize = LIST_START + LIST_BYTES;
-const STORE_BYTES: usize = 32 * 1024;
+const KIB: usize = 1024;
+/// Both regions end where the chip's flash does.
+const FLASH_END: usize = 256 * KIB;
+const WINDOWS_BYTES: usize = 32 * KIB;
+/// Two lists of 100,000 keys take 204 KiB.
+const LISTS_BYTES: usize = 208 * KIB;
 
-/// Where a programmer puts the allow-list.
-pub fn list() -> &'static [u8] {
-    // SAFETY: this is flash past the program, and the firmware never writes it.
-    unsafe { slice::from_raw_parts(LIST_START as *const u8, LIST_BYTES) }
+/// The last pages of the flash. The processor halts while they are written or erased.
+///
+/// Only one can ever be made, so `&mut self` proves that nobody holds a slice of its region.
+pub struct Flash {
+    start: usize,
 }
 
-/// The last 32 pages, for saved windows. The processor halts while they are written or erased.
-pub struct Flash;
-
 impl Flash {
+    /// The region for saved windows, which `memory.x` keeps free.
+    pub fn for_windows() -> Self {
+        Self::take(WINDOWS_BYTES)
+    }
+
+    /// The region for two allow-lists. It leaves less for the program than `memory.x` allows.
+    pub fn for_lists() -> Self {
+        Self::take(LISTS_BYTES)
+    }
+
+    fn take(bytes: usize) -> Self {
+        static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+        assert!(!IS_TAKEN.swap(true, Relaxed), "the flash is taken once");
+        let start = FLASH_END - bytes;
+        assert!(program_end() <= start, "the program overlaps its data");
+        Self { start }
+    }
+
     /// Runs one write or erase, with the controller in the mode for it.
     fn with_mode(mode: Mode, operation: impl FnOnce(&RegisterBlock)) {
         // SAFETY: nothing else uses the flash controller.
@@ -39,6 +60,26 @@ impl Flash {
     }
 }
 
+/// The last thing that cortex-m-rt puts in flash is the first values of `.data`.
+fn program_end() -> usize {
+    // SAFETY: cortex-m-rt's linker script defines these, and only their addresses are used.
+    unsafe extern "C" {
+        static __sidata: u8;
+        static __sdata: u8;
+        static __edata: u8;
+    }
+    let data_bytes = (&raw const __edata).addr() - (&raw const __sdata).addr();
+    (&raw const __sidata).addr() + data_bytes
+}
+
+impl MappedFlash for Flash {
+    fn bytes(&self) -> &[u8] {
+        // SAFETY: the region is mapped flash. Only `erase` and `write` change it, and they cannot
+        // be called while this slice borrows the only driver.
+        unsafe { slice::from_raw_parts(self.start as *const u8, self.capacity()) }
+    }
+}
+
 impl ErrorType for Flash {
     type Error = NorFlashErrorKind;
 }
@@ -48,7 +89,7 @@ impl ReadNorFlash for Flash {
 
     fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), NorFlashErrorKind> {
         nor_flash::check_read(self, offset, bytes.len())?;
-        for (byte, address) in bytes.iter_mut().zip(STORE_START + offset as usize..) {
+        for (byte, address) in bytes.iter_mut().zip(self.start + offset as usize..) {
             // SAFETY: checked to lie in the region.
             *byte = unsafe { (address as *const u8).read_volatile() };
         }
@@ -56,7 +97,7 @@ impl ReadNorFlash for Flash {
     }
 
     fn capacity(&self) -> usize {
-        STORE_BYTES
+        FLASH_END - self.start
     }
 }
 
@@ -70,7 +111,7 @@ impl NorFlash for Flash {
             Self::with_mode(Mode::EEN, |controller| {
                 let erase = controller.erasepage();
                 // SAFETY: checked to be a page of the region, to which there is no reference.
-                erase.write(|w| unsafe { w.bits(STORE_START as u32 + page) });
+                erase.write(|w| unsafe { w.bits(self.start as u32 + page) });
             });
         }
         Ok(())
@@ -78,7 +119,7 @@ impl NorFlash for Flash {
 
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), NorFlashErrorKind> {
         nor_flash::check_write(self, offset, bytes.len())?;
-        let addresses = (STORE_START + offset as usize..).step_by(Self::WRITE_SIZE);
+        let addresses = (self.start + offset as usize..).step_by(Self::WRITE_SIZE);
         for (&word, address) in bytes.as_chunks().0.iter().zip(addresses) {
             let word = u32::from_le_bytes(word);
             // SAFETY: checked to be a word of the region, to which there is no reference.

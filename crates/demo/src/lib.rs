@@ -38,7 +38,7 @@ use options::Options;
 pub use options::{Args, RunArgs};
 use outcome::Outcome;
 pub use scenario::Scenario;
-pub use stage::Stage;
+pub use stage::{Stage, qemu_path};
 
 /// Builds a scenario's firmware and plays the scenario.
 pub fn run(args: &Args) -> Result<()> {

@@ -21,7 +21,7 @@ pub enum Scenario {
     Reboot,
     /// Keep absent keys off the bus to an I2C EEPROM (mps2)
     Guard,
-    /// Query 100,000 device IDs straight from flash (microbit)
+    /// Query 100,000 device IDs in flash, and replace them over the UART (microbit)
     Allowlist,
     /// Fill and measure a filter for a million keys (mps2)
     Million,

@@ -84,7 +84,9 @@ async fn forwarded() -> u32 {
 async fn main(spawner: Spawner) {
     let seed = microbit::init().seed;
     RECENT.lock(|recent| recent.borrow_mut().reset(seed));
-    let mut store = unwrap!(Store::new(Yielding(Flash), 0..Flash.capacity() as u32).ok());
+    let flash = Flash::for_windows();
+    let region = 0..flash.capacity() as u32;
+    let mut store = unwrap!(Store::new(Yielding(flash), region).ok());
 
     listen(spawner, 1_000..1_020);
     let is_restored = restore(&mut store).await;

@@ -5,5 +5,5 @@
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    app::reboot::run(microbit::init(), microbit::flash::Flash)
+    app::reboot::run(microbit::init(), microbit::flash::Flash::for_windows())
 }

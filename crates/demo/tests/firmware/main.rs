@@ -1,5 +1,6 @@
 //! Real firmware under QEMU, judged from outside by what it sends.
 
+mod allowlist;
 mod command_line;
 mod failures;
 mod freertos;

@@ -1,12 +1,11 @@
 //! Each scenario, by what the firmware sent.
 
-use demo::{Scenario, allowlist, fill, guard, membership, million, reboot, sensor, simulation};
+use demo::{Scenario, fill, guard, membership, million, reboot, sensor, simulation};
 use emulator::Board::{Microbit, Mps2};
 use protocol::sensor::Event::{self, Joined, Left};
 use sievelet::__any::SetKind;
 use sievelet::Bloom;
 use sievelet::raw::Kind::Cuckoo;
-use sievelet_snapshot::Snapshot;
 
 use crate::{SEED, stage};
 
@@ -107,37 +106,6 @@ fn a_million_keys_fit_on_the_mps2() {
     filter.reset(SEED);
     filter.extend(report.members.iter());
     assert_like_the_host(&report, 0.01, |id| filter.contains(id));
-}
-
-#[test]
-#[ignore = "needs QEMU: run `cargo xtask test firmware`"]
-fn an_allowlist_larger_than_ram_is_queried_in_flash() {
-    let report = allowlist::run(&stage(Microbit, Scenario::Allowlist)).unwrap();
-    assert_eq!(report.members.count, 100_000);
-    let bytes = allowlist::snapshot(SEED).unwrap();
-    let list = Snapshot::parse(&bytes).unwrap().xor().unwrap();
-    assert_like_the_host(&report, allowlist::RATE, |id| list.contains(id));
-    assert!(
-        report.title.contains("103,944 bytes") && report.title.contains("40,372 more"),
-        "{report}"
-    );
-}
-
-#[test]
-#[ignore = "needs QEMU: run `cargo xtask test firmware`"]
-fn a_blank_or_damaged_allowlist_admits_nobody() {
-    use protocol::allowlist::{Reply, Request};
-    let stage = stage(Microbit, Scenario::Allowlist);
-    let member = allowlist::MEMBERS.iter().next().unwrap();
-    let check = |flash: &[u8]| {
-        let mut link = allowlist::connect(&stage, flash).unwrap();
-        link.ask(Request::Check(member)).unwrap()
-    };
-    let mut bytes = allowlist::snapshot(SEED).unwrap();
-    assert_eq!(check(&bytes), Reply::Allowed(true));
-    bytes[100_000] ^= 1;
-    assert_eq!(check(&bytes), Reply::NoList);
-    assert_eq!(check(&[0xFF; 1_024]), Reply::NoList);
 }
 
 #[test]
