@@ -1,10 +1,11 @@
 //! Keeps the list in a store, and takes a new one in pieces while the old one answers.
 
 use defmt::{Debug2Format, warn};
-use protocol::allowlist::Refusal;
+use protocol::allowlist::{BITS, Refusal};
+use sievelet::xor;
 use sievelet_snapshot::store::{Error, Pieces, Store, Stored};
+use sievelet_snapshot::{Header, KeyType};
 
-use super::header;
 use super::place::Place;
 use crate::mapped::MappedFlash;
 
@@ -12,13 +13,7 @@ pub struct List<F> {
     store: Store<F>,
     /// `None` admits nobody.
     current: Option<Place>,
-    arriving: Option<Arriving>,
-}
-
-#[derive(Default)]
-struct Arriving {
-    pieces: Pieces,
-    received_bytes: usize,
+    arriving: Option<Pieces>,
 }
 
 impl<F: MappedFlash> List<F> {
@@ -44,7 +39,7 @@ impl<F: MappedFlash> List<F> {
 
     /// Starts a new list, and gives up any that is unfinished.
     pub fn begin(&mut self) {
-        self.arriving = Some(Arriving::default());
+        self.arriving = Some(Pieces::only_if(can_be_opened));
     }
 
     /// Takes the next piece, and tells whether that has replaced the list.
@@ -57,12 +52,8 @@ impl<F: MappedFlash> List<F> {
     }
 
     fn save(&mut self, piece: &[u8]) -> Result<bool, Refusal> {
-        let arriving = self.arriving.as_mut().ok_or(Refusal::NotBegun)?;
-        if !header::suits(arriving.received_bytes, piece) {
-            return Err(Refusal::OtherFilter);
-        }
-        arriving.received_bytes += piece.len();
-        match self.store.save_piece(&mut arriving.pieces, piece) {
+        let pieces = self.arriving.as_mut().ok_or(Refusal::NotBegun)?;
+        match self.store.save_piece(pieces, piece) {
             Ok(None) => Ok(false),
             Ok(Some(stored)) => {
                 self.open(stored);
@@ -100,9 +91,16 @@ impl<F: MappedFlash> List<F> {
     }
 }
 
+/// Any other snapshot would displace the list that works.
+fn can_be_opened(header: &Header) -> bool {
+    let shape = xor::Shape::try_from(header.layout());
+    shape.is_ok_and(|shape| shape.bits() == BITS) && header.key_type() == KeyType::U64
+}
+
 fn refusal<E>(error: &Error<E>) -> Refusal {
     match error {
         Error::Snapshot(_) => Refusal::Damaged,
+        Error::Unwanted => Refusal::OtherFilter,
         Error::RegionTooSmall { .. } => Refusal::TooLarge,
         _ => Refusal::NotSaved,
     }

@@ -3,7 +3,6 @@
 //!
 //! The filter lets some strangers through: it spares the real check, and does not replace it.
 
-mod header;
 mod list;
 mod place;
 #[cfg(test)]

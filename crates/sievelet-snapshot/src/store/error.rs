@@ -41,6 +41,8 @@ pub enum Error<E> {
     HoldsLabel,
     /// The store was changed between two pieces of a snapshot. Start again from the first piece.
     Interrupted,
+    /// The test given to [`Pieces::only_if`](super::Pieces::only_if) refused the snapshot's header.
+    Unwanted,
 }
 
 /// Why a save failed, in one byte, for calls deep in the stack.
@@ -75,6 +77,7 @@ impl<E: fmt::Debug> fmt::Display for Error<E> {
             Self::Exhausted => f.write_str("the region has run out of sequence numbers"),
             Self::HoldsLabel => f.write_str("the snapshot holds a forged label of the store"),
             Self::Interrupted => f.write_str("the store was changed between two pieces of a save"),
+            Self::Unwanted => f.write_str("the snapshot is not of the filter that was asked for"),
         }
     }
 }

@@ -228,6 +228,28 @@ fn a_wrong_header_is_named_before_anything_is_erased() {
 }
 
 #[test]
+fn an_unwanted_snapshot_is_refused_before_anything_is_erased() {
+    // Even one that is complete in its first piece.
+    for (count, piece_len) in [(0, 1), (0, 100), (100, 1), (100, 50)] {
+        let (mut store, _) = holding_a_window();
+        let before = store.cells().bytes.clone();
+        let mut pieces = Pieces::only_if(|header| {
+            Shape::try_from(header.layout()).is_ok_and(|shape| shape.bits() == 8)
+        });
+        let mut send = |store: &mut Small, bits| {
+            let list = cards(count, bits);
+            (list.chunks(piece_len)).try_fold(None, |_, piece| store.save_piece(&mut pieces, piece))
+        };
+        assert_eq!(send(&mut store, 9), Err(Error::Unwanted));
+        assert_eq!(store.cells().bytes, before);
+        let stored = send(&mut store, 8).unwrap().unwrap();
+        assert_eq!(in_place(&mut store, stored), Ok(cards(count, 8)));
+        // The test holds for every later snapshot too.
+        assert_eq!(send(&mut store, 7), Err(Error::Unwanted));
+    }
+}
+
+#[test]
 fn a_lost_or_repeated_piece_is_a_bad_checksum() {
     let new = cards(300, 8);
     let lost = [&new[..100], &new[150..], &[0; 50]].concat();

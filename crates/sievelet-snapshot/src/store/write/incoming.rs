@@ -6,7 +6,7 @@ use crate::format::{HEADER_BYTES, Registers, copy, trailer_bytes};
 use crate::header::RawHeader;
 use crate::store::layout::{ERASED, LABEL_BYTES};
 use crate::store::read::Reader;
-use crate::{Error, KeyType};
+use crate::{Error, Header, KeyType};
 
 pub(crate) struct Incoming {
     header: [u8; HEADER_BYTES],
@@ -67,6 +67,12 @@ impl Incoming {
             Err(fault) => fault.into_error(&self.header, HEADER_BYTES),
             Ok(()) => super::source::check_storable(header, key_type),
         }
+    }
+
+    #[inline(never)]
+    pub(crate) fn has_header_that(&self, passes: fn(&Header) -> bool) -> bool {
+        let header = RawHeader(&self.header);
+        (header.layout()).is_some_and(|layout| passes(&header.with_layout(layout)))
     }
 
     #[inline(never)]

@@ -5,12 +5,12 @@ use core::fmt;
 use super::incoming::{Flaw, Incoming, take};
 use super::repairing::Repairing;
 use super::saving::Progress;
-use crate::KeyType;
 use crate::format::copy;
 use crate::store::error::Error;
 use crate::store::job::{Job, Request};
 use crate::store::layout::{DEFAULT_BUFFER, Sizes, Stored};
 use crate::store::region::{Mark, Region};
+use crate::{Header, KeyType};
 
 /// Keeps the place of [`Store::save_piece`](crate::store::Store::save_piece) between its calls.
 ///
@@ -25,18 +25,38 @@ pub struct Pieces<const BUFFER: usize = DEFAULT_BUFFER> {
     progress: Option<Progress>,
     /// How the last call left the store.
     mark: Mark,
+    is_wanted: fn(&Header) -> bool,
 }
 
 impl<const BUFFER: usize> Pieces<BUFFER> {
     /// Ready for the first piece of a snapshot.
     #[must_use]
     pub const fn new() -> Self {
+        Self::only_if(|_| true)
+    }
+
+    /// As [`new`](Self::new), but a snapshot whose header fails this test gives
+    /// [`Error::Unwanted`], before anything is erased. Without a test, any intact snapshot replaces
+    /// the old one, even if your firmware cannot open it.
+    ///
+    /// ```
+    /// use sievelet::xor::Shape;
+    /// use sievelet_snapshot::{KeyType, store::Pieces};
+    ///
+    /// let pieces: Pieces = Pieces::only_if(|header| {
+    ///     let is_xor_of_bytes = Shape::try_from(header.layout()).is_ok_and(|it| it.bits() == 8);
+    ///     is_xor_of_bytes && header.key_type() == KeyType::U64
+    /// });
+    /// ```
+    #[must_use]
+    pub const fn only_if(is_wanted: fn(&Header) -> bool) -> Self {
         Self {
             incoming: Incoming::new(),
             waiting: [0; BUFFER],
             waiting_len: 0,
             progress: None,
             mark: Mark::NONE,
+            is_wanted,
         }
     }
 
@@ -96,6 +116,7 @@ impl<'a, const BUFFER: usize> Receiving<'a, BUFFER> {
             incoming,
             progress,
             mark,
+            is_wanted,
             ..
         } = self.pieces;
         if progress.is_some() {
@@ -106,7 +127,11 @@ impl<'a, const BUFFER: usize> Receiving<'a, BUFFER> {
             return Ok(());
         }
         *progress = Some(Progress::new(incoming.byte_len(), &region.pages));
-        incoming.check_header(key_type)
+        incoming.check_header::<Error<E>>(key_type)?;
+        match incoming.has_header_that(*is_wanted) {
+            true => Ok(()),
+            false => Err(Error::Unwanted),
+        }
     }
 
     #[inline(always)]
