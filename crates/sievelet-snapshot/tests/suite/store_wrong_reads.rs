@@ -1,8 +1,9 @@
 //! Reads that return `Ok` with other bytes than were written.
 
-use sievelet_snapshot::store::{Error, Store, newest_in_dump};
+use sievelet::bloom::Shape;
+use sievelet_snapshot::store::{Eeprom, Error, Store, newest_in_dump};
 
-use crate::support::flash::{DRIFTS, Device, Drift, Lie, Nor, Tear};
+use crate::support::flash::{At24, Cells, DRIFTS, Device, Drift, Lie, Nor, Tear};
 use crate::support::recipe::{Bloom, TimedDedup};
 use crate::support::specimen::Specimen;
 
@@ -154,5 +155,35 @@ fn no_damage_to_the_older_records_of_a_page_hides_the_newest() {
             let dumped = newest_in_dump(&store.flash_mut().0.bytes);
             assert_eq!(dumped.unwrap().unwrap().0, newest);
         }
+    }
+}
+
+#[test]
+fn a_long_record_whose_label_outlived_its_pages_hides_no_save() {
+    let mut store = boot(Nor::<1, 4, 512>::blank(4 * 512, 0xFF));
+    let long = sievelet::Bloom::with_buffer(Shape::with_rate(500, 0.01).unwrap(), [0; 1_024]);
+    store.save(&long.unwrap()).unwrap();
+    store.flash_mut().0.worn_out = 0..512;
+    // The saves go round the region, and come to the long record's second page.
+    let mut saves = (1..100).map(|seed| store.save(&Bloom::used(seed, 9)).unwrap());
+    let newest = saves.find(|it| (600..1_024).contains(&it.address)).unwrap();
+    store.flash_mut().0.bytes[512..544].fill(0);
+    assert_eq!(boot(store.into_flash()).newest(), Ok(Some(newest)));
+}
+
+#[test]
+fn a_save_outranks_a_clear_with_a_wholly_weak_byte_on_an_eeprom() {
+    for byte in 0..4 {
+        let mut store = boot(Eeprom::<_, 32>::new(At24(Cells::new(2_048, 0x5A))));
+        store.save(&Bloom::used(1, 9)).unwrap();
+        let before = store.flash_mut().cells().bytes.clone();
+        store.clear().unwrap();
+        let cells = store.flash_mut().cells();
+        let label = (0..).find(|&at| cells.bytes[at] != before[at]).unwrap();
+        cells.bytes[label + byte] = 0xFF;
+
+        let mut store = boot(store.into_flash());
+        let saved = store.save(&Bloom::used(2, 9)).unwrap();
+        assert!(saved.sequence > 2, "byte {byte}");
     }
 }

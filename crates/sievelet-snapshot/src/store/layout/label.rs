@@ -39,14 +39,21 @@ impl Label {
         })
     }
 
+    #[inline(always)]
+    pub(crate) fn has_magic(bytes: &[u8]) -> bool {
+        bytes.first_chunk() == Some(&WHOLE.to_le_bytes())
+    }
+
     /// The sequence number in bytes that begin nearly as a label with this gap does.
     #[inline(always)]
     pub(crate) fn number_if_damaged(bytes: &[u8], gap: u32) -> Option<u32> {
         let mut wrong_bits = word(bytes, 0) ^ (u32::from(WHOLE) | gap << 16);
+        // An EEPROM programs byte by byte, so a cut can leave all the bits of one byte weak.
+        let is_one_byte = (0..4).any(|byte| wrong_bits & !(0xFF << (8 * byte)) == 0);
         for _ in 0..MOST_WRONG_BITS {
             wrong_bits &= wrong_bits.wrapping_sub(1);
         }
-        (wrong_bits == 0).then(|| word(bytes, 1))
+        (wrong_bits == 0 || is_one_byte).then(|| word(bytes, 1))
     }
 
     #[inline(never)]

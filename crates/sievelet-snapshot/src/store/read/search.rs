@@ -1,8 +1,7 @@
 //! One walk through the region, which meets every label.
 //!
 //! It enters each page at its start, and hops from label to label. Where that chain ends, damage
-//! may hide more records, so it skims the rest of the page for a word that starts a label. It does
-//! not skim the later pages of a long record.
+//! may hide more records, so it skims the rest of the page for a word that starts a label.
 
 use crate::format::MAGIC;
 use crate::store::layout::{ERASED, Label, Pages, Piece, Record, Sizes};
@@ -21,7 +20,8 @@ pub(crate) struct Search {
 #[repr(u16)]
 enum Care {
     Quick,
-    /// It also skims after a chain that ends in erased flash, as nearly all do.
+    /// It also skims after a chain that ends in erased flash, as nearly all do. It skims the later
+    /// pages of a long record too: they may have been used again, while a worn page kept its label.
     Thorough,
 }
 
@@ -99,7 +99,10 @@ impl Search {
             self.step_on::<D>(record_bytes, Probe::Link);
             return Sighting::Record(record);
         }
-        let number = Label::number_if_damaged(bytes, D::LABEL);
+        // A table may well hold a word that is nearly a label's first.
+        let is_in_table = self.probe == Probe::Suspect && self.offset < self.explained_to;
+        let number = Label::number_if_damaged(bytes, D::LABEL)
+            .filter(|_| !is_in_table || Label::has_magic(bytes));
         if number.is_some() || self.probe == Probe::Suspect || !self.has_room_after::<D>(D::LABEL) {
             self.step_on::<D>(D::WORD, Probe::Skim);
         } else if is_erased(bytes) {
@@ -118,7 +121,7 @@ impl Search {
         let is_unexplained = self.offset >= self.explained_to;
         let is_doubtful = after.starts_with(&MAGIC) || is_unexplained && is_blank && !was_blank;
         let may_hide_labels =
-            is_doubtful || is_unexplained && (self.care == Care::Thorough || !is_blank);
+            is_doubtful || self.care == Care::Thorough || is_unexplained && !is_blank;
         self.step_on::<D>(
             if may_hide_labels { D::LABEL } else { D::PAGE },
             Probe::Skim,

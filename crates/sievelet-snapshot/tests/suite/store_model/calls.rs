@@ -6,7 +6,7 @@ use sievelet_snapshot::{Error, Snapshot};
 
 use super::life::{Filter, Held, Life, load};
 use crate::support::flash::{DRIFTS, Events, Lie};
-use crate::support::labels::is_label;
+use crate::support::labels::{Record, is_label};
 use crate::support::plain;
 use crate::support::stores::{AnyStore, Refusal};
 
@@ -23,6 +23,7 @@ enum Call<'a> {
 impl<S: AnyStore> Life<S> {
     pub fn load(&mut self, keys: usize) {
         match self.with_the_bus(|store| load(store, keys)) {
+            (Ok(found), events) if found != self.held && self.may_miss_the_newest(events) => {}
             (Ok(found @ Held::Snapshot(_)), _) => {
                 assert_eq!(found, self.held);
                 self.note_known();
@@ -49,9 +50,13 @@ impl<S: AnyStore> Life<S> {
             Ok(Some(stored)) => {
                 let in_place =
                     Snapshot::parse(&self.store.cells().bytes[stored.address as usize..]);
-                assert_eq!(Held::from_record(in_place.unwrap().as_bytes()), found);
-                self.note_known();
+                if Held::from_record(in_place.unwrap().as_bytes()) == found {
+                    self.note_known();
+                } else {
+                    assert!(self.may_miss_the_newest(events), "an older snapshot");
+                }
             }
+            Ok(None) if self.may_miss_the_newest(events) => {}
             Ok(None) => assert!(found == Held::Nothing || events.was_busy || is_stuck(events)),
             Err(Refusal::Device) => assert!(was_cut || events.outage || events.reported_wear),
             Err(Refusal::NotWritten) => assert!(events.met_wear || events.lie.is_some()),
@@ -110,6 +115,8 @@ impl<S: AnyStore> Life<S> {
             Err(Refusal::NotWritten) if events.lie.is_some() => {}
             // Such a save has one attempt, and cannot choose another place or number.
             Err(Refusal::NotWritten) if is_in_pieces && (events.met_wear || may_renumber) => {}
+            // It took a sound page for worn, because the chip was busy. The next call must do better.
+            Err(Refusal::NotWritten) if events.met_wear && events.was_busy => {}
             Err(Refusal::NotWritten) => assert!(self.lacks_sound_room(snapshot.len())),
             Err(other) => panic!("nothing justifies {other:?}"),
         }
@@ -122,8 +129,27 @@ impl<S: AnyStore> Life<S> {
         if was_cut && self.rng.u8(..4) > 0 {
             self.reboot();
         }
-        let may_do_better = events.reported_wear || is_in_pieces && events.met_wear;
+        let may_do_better =
+            events.reported_wear || events.met_wear && (is_in_pieces || events.was_busy);
         result.is_err() && may_do_better && !was_cut && events.lie.is_none() && !events.outage
+    }
+
+    /// A label behind damage may be read only once, so one wrong read can hide it.
+    fn may_miss_the_newest(&mut self, events: Events) -> bool {
+        let records = self.geometry.records(self.store.cells());
+        let follows_another = |start: usize| {
+            let end = |it: &Record| it.addresses[0] + it.addresses.len();
+            (records.iter()).any(|it| end(it) == start)
+        };
+        let Some(newest) = records.iter().rfind(|it| it.is_intact) else {
+            return false;
+        };
+        let page = newest.addresses[0] / S::PAGE * S::PAGE;
+        let mut starts = records.iter().map(|it| it.addresses[0]);
+        let is_behind_damage = starts.any(|start| {
+            (page + 1..=newest.addresses[0]).contains(&start) && !follows_another(start)
+        });
+        is_behind_damage && !self.is_known && (events.was_busy || events.lie.is_some())
     }
 
     /// After a save that did not succeed, the last one that did must still be there.
@@ -180,10 +206,12 @@ impl<S: AnyStore> Life<S> {
     }
 
     /// Whether worn cells lie in every place that spares the newest record and leaves room for the
-    /// next. With no intact record, the store spares that of the latest label.
+    /// next. With no intact record, the store spares that of the latest legible label.
     fn lacks_sound_room(&mut self, snapshot_bytes: usize) -> bool {
         let (geometry, cells) = (&self.geometry, self.store.cells());
-        let newest = (geometry.newest_intact(cells)).or_else(|| geometry.records(cells).pop());
+        let is_legible = |it: &Record| !it.addresses[..16].iter().any(|&at| cells.unreadable[at]);
+        let latest_label = || geometry.records(cells).into_iter().rfind(is_legible);
+        let newest = geometry.newest_intact(cells).or_else(latest_label);
         let spared = newest.into_iter().chain(self.decayed.clone());
         let avoided = (spared.flat_map(|record| record.addresses)).chain(cells.worn_out.clone());
         let avoided: Vec<_> = avoided.map(|at| geometry.page_number(at)).collect();

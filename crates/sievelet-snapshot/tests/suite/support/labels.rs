@@ -83,14 +83,6 @@ impl Geometry {
                 snapshot,
             });
         }
-        // The last page of a long record holds no other, unless wear has kept one there.
-        let is_long = |it: &&Record| it.is_intact && it.addresses.len() > self.page;
-        let ends = records
-            .iter()
-            .filter(is_long)
-            .flat_map(|it| it.addresses.last());
-        let ends: Vec<_> = ends.map(|&end| self.page_number(end)).collect();
-        records.retain(|it| !ends.contains(&self.page_number(it.addresses[0])));
         records.sort_by_key(|record| record.sequence);
         records
     }
