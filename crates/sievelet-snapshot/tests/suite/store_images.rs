@@ -1,4 +1,4 @@
-//! Flash images that the first release wrote, which must load for ever. Never change these files.
+//! Flash images that earlier releases wrote, which must load for ever. Never change these files.
 
 use std::fs;
 
@@ -53,7 +53,7 @@ fn check<S: AnyStore, F: Present + Default>(name: &str, save: Option<u32>) {
 }
 
 #[test]
-fn each_image_loads_whole_and_takes_more_saves() {
+fn each_image_of_the_first_release_loads_whole_and_takes_more_saves() {
     // Save, save, clear and save, which left the newest record in the middle.
     check::<SmallPages, Large>("wedged_in_6_pages", Some(4));
     // The same with three clears, and reboots between them.
@@ -63,6 +63,21 @@ fn each_image_loads_whole_and_takes_more_saves() {
     check::<Store<Nor<1, 8, 1_024>>, Small>("shared_pages", Some(13));
     check::<Store<Nor<1, 32, 256>>, Small>("wide_words", Some(5));
     check::<Store<Eeprom<At24, 32>>, Small>("eeprom", Some(7));
+}
+
+#[test]
+fn each_image_of_the_second_release_loads_whole_and_takes_more_saves() {
+    check::<Store<Nor<1, 8, 1_024>>, Small>("shared_pages_after_reboots", Some(12));
+    // Two saves of two pages, and then one of three, which fits on neither side.
+    check::<SmallPages, Large>("grown", Some(3));
+
+    // The same, cut before its parts were joined.
+    let (split, expected) = (image("split"), plain(&version::<Large>(3)));
+    assert_eq!(loaded::<SmallPages, Large>(&split), Some(expected.clone()));
+    let mut store = boot::<SmallPages>(split);
+    assert!(!store.newest().unwrap().unwrap().is_whole);
+    let stored = store.repair().unwrap().unwrap();
+    assert!(store.cells().bytes[stored.address as usize..].starts_with(&expected));
 }
 
 #[test]
