@@ -29,6 +29,7 @@ impl<S: AnyStore> Life<S> {
                 self.note_known();
             }
             // A load cannot tell a busy chip or a stuck line from blank flash.
+            (Ok(Held::Nothing), events) if is_stuck(events) && !self.is_known => self.floor = 0,
             (Ok(Held::Nothing), events) if events.was_busy || is_stuck(events) => {}
             (Ok(Held::Damaged) | Err(Refusal::Snapshot(_)), events) if events.lie.is_some() => {}
             (Ok(found), _) => assert_eq!(found, self.held),
@@ -92,6 +93,8 @@ impl<S: AnyStore> Life<S> {
     /// True if it failed for wear alone.
     fn put_once(&mut self, call: Call, snapshot: &[u8]) -> bool {
         let rng = &mut self.rng.fork();
+        let was_hidden = self.is_newest_behind_damage();
+        let had_weak_label = !self.store.cells().weak.is_empty();
         let (result, events, was_cut) = self.with_the_supply(snapshot.len(), |store| match call {
             Call::Clear => store.clear().map(|()| None),
             Call::Save(filter) => store.save(filter).map(Some),
@@ -124,7 +127,7 @@ impl<S: AnyStore> Life<S> {
             (self.held, self.is_misled) = (found, false);
             self.note_known();
         } else {
-            self.check_kept(found, &new, events);
+            self.check_kept(found, &new, events, was_hidden, had_weak_label);
         }
         if was_cut && self.rng.u8(..4) > 0 {
             self.reboot();
@@ -136,6 +139,10 @@ impl<S: AnyStore> Life<S> {
 
     /// A label behind damage may be read only once, so one wrong read can hide it.
     fn may_miss_the_newest(&mut self, events: Events) -> bool {
+        self.is_newest_behind_damage() && !self.is_known && misread(events)
+    }
+
+    fn is_newest_behind_damage(&mut self) -> bool {
         let records = self.geometry.records(self.store.cells());
         let follows_another = |start: usize| {
             let end = |it: &Record| it.addresses[0] + it.addresses.len();
@@ -146,24 +153,31 @@ impl<S: AnyStore> Life<S> {
         };
         let page = newest.addresses[0] / S::PAGE * S::PAGE;
         let mut starts = records.iter().map(|it| it.addresses[0]);
-        let is_behind_damage = starts.any(|start| {
+        starts.any(|start| {
             (page + 1..=newest.addresses[0]).contains(&start) && !follows_another(start)
-        });
-        is_behind_damage && !self.is_known && (events.was_busy || events.lie.is_some())
+        })
     }
 
     /// After a save that did not succeed, the last one that did must still be there.
-    fn check_kept(&mut self, found: Held, new: &Held, events: Events) {
-        let may_have_missed = self.is_misled
-            && self.troubles.damage_to_old_records
-            && (self.troubles.busy_boots || self.troubles.lying_bus);
+    fn check_kept(
+        &mut self,
+        found: Held,
+        new: &Held,
+        events: Events,
+        was_hidden: bool,
+        had_weak_label: bool,
+    ) {
+        let may_have_missed = was_hidden && misread(events)
+            || self.is_misled
+                && self.troubles.damage_to_old_records
+                && (self.troubles.busy_boots || self.troubles.lying_bus);
         let was_blind = events.changed_blindly || is_stuck(events) || may_have_missed;
         if was_blind && !self.is_known || self.decayed.is_some() {
             // The store could not know which record was the newest.
             self.fall_back();
             self.floor = self.floor.min(self.newest_number());
-        } else if self.is_misled {
-            // It may have overwritten a save that it took for failed.
+        } else if self.is_misled || had_weak_label && found != self.held {
+            // It may have overwritten a save that it took for failed, or completed its weak label.
             self.fall_back();
             assert!(self.newest_number() >= self.floor, "the last save is lost");
         } else {
@@ -221,6 +235,10 @@ impl<S: AnyStore> Life<S> {
         !cells.worn_out.is_empty()
             && starts.all(|start| (start..start + pages).any(|page| avoided.contains(&page)))
     }
+}
+
+fn misread(events: Events) -> bool {
+    events.was_busy || events.lie.is_some()
 }
 
 fn is_stuck(events: Events) -> bool {

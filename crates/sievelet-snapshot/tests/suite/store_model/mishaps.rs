@@ -107,6 +107,11 @@ impl<S: AnyStore> Life<S> {
         for address in (start..region.end).take(len).filter(|at| !is_spared(at)) {
             cells.overwrite(address, &[[0, 0xFF, self.rng.u8(..)][fill]]);
         }
+        // The newest record may be of a save that failed, and the damaged one of the last good save.
+        let records = self.geometry.records(cells);
+        if !(records.iter()).any(|it| it.is_intact && it.sequence == self.floor) {
+            self.floor = 0;
+        }
         self.is_misled = true;
         self.fall_back();
     }
