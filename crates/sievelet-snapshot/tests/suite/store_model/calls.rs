@@ -118,8 +118,8 @@ impl<S: AnyStore> Life<S> {
             Err(Refusal::NotWritten) if events.lie.is_some() => {}
             // Such a save has one attempt, and cannot choose another place or number.
             Err(Refusal::NotWritten) if is_in_pieces && (events.met_wear || may_renumber) => {}
-            // It took a sound page for worn, because the chip was busy. The next call must do better.
-            Err(Refusal::NotWritten) if events.met_wear && events.was_busy => {}
+            // It took a sound page for worn, as the chip was busy or away. The next call must do better.
+            Err(Refusal::NotWritten) if events.met_wear && (events.was_busy || events.outage) => {}
             Err(Refusal::NotWritten) => assert!(self.lacks_sound_room(snapshot.len())),
             Err(other) => panic!("nothing justifies {other:?}"),
         }
