@@ -187,3 +187,21 @@ fn a_save_outranks_a_clear_with_a_wholly_weak_byte_on_an_eeprom() {
         assert!(saved.sequence > 2, "byte {byte}");
     }
 }
+
+#[test]
+fn a_save_outranks_a_split_label_with_a_wholly_weak_byte_on_an_eeprom() {
+    for byte in 0..4 {
+        let mut store = boot(Eeprom::<_, 32>::new(At24(Cells::new(2_048, 0x5A))));
+        for seed in 1..=2 {
+            store.save(&Bloom::used(seed, 9)).unwrap();
+        }
+        // Seven pages at the front, and the number 9.
+        let label = &mut store.flash_mut().cells().bytes[..8];
+        label.copy_from_slice(b"SP\x07\0\x09\0\0\0");
+        label[byte] = 0xFF;
+
+        let mut store = boot(store.into_flash());
+        let saved = store.save(&Bloom::used(3, 9)).unwrap();
+        assert!(saved.sequence > 9, "byte {byte}");
+    }
+}

@@ -56,6 +56,13 @@ impl Label {
         (wrong_bits == 0 || is_one_byte).then(|| word(bytes, 1))
     }
 
+    /// The same for a split record's label, which always starts the region. Only its magic is known.
+    #[inline(always)]
+    pub(crate) fn number_if_damaged_split(bytes: &[u8]) -> Option<u32> {
+        let (&[first, second], [s, p]) = (bytes.first_chunk()?, SPLIT.to_le_bytes());
+        (first == s || second == p).then(|| word(bytes, 1))
+    }
+
     #[inline(never)]
     pub(crate) fn encode(&self, bytes: &mut [u8]) {
         let (magic, number) = match self.form {

@@ -102,7 +102,8 @@ impl Search {
         // A table may well hold a word that is nearly a label's first.
         let is_in_table = self.probe == Probe::Suspect && self.offset < self.explained_to;
         let number = Label::number_if_damaged(bytes, D::LABEL)
-            .filter(|_| !is_in_table || Label::has_magic(bytes));
+            .filter(|_| !is_in_table || Label::has_magic(bytes))
+            .or_else(|| Label::number_if_damaged_split(bytes).filter(|_| self.offset == 0));
         if number.is_some() || self.probe == Probe::Suspect || !self.has_room_after::<D>(D::LABEL) {
             self.step_on::<D>(D::WORD, Probe::Skim);
         } else if is_erased(bytes) {

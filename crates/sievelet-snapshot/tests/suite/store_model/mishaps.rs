@@ -87,8 +87,7 @@ impl<S: AnyStore> Life<S> {
         cells.unreadable[start..end].fill(true);
         let is_hit = |record: &Record| record.addresses.iter().any(|&at| cells.unreadable[at]);
         self.decayed = self.decayed.take().or(newest.filter(is_hit));
-        self.fall_back();
-        self.floor = self.floor.min(self.newest_number());
+        self.after_damage();
     }
 
     /// Overwrites bytes that lie outside the newest record, most often at the start of its page.
@@ -107,13 +106,17 @@ impl<S: AnyStore> Life<S> {
         for address in (start..region.end).take(len).filter(|at| !is_spared(at)) {
             cells.overwrite(address, &[[0, 0xFF, self.rng.u8(..)][fill]]);
         }
-        // The newest record may be of a save that failed, and the damaged one of the last good save.
-        let records = self.geometry.records(cells);
-        if !(records.iter()).any(|it| it.is_intact && it.sequence == self.floor) {
-            self.floor = 0;
-        }
         self.is_misled = true;
+        self.after_damage();
+    }
+
+    /// Damage may hit the last good save, even where a failed save has left a newer record.
+    fn after_damage(&mut self) {
         self.fall_back();
+        let records = self.geometry.records(self.store.cells());
+        let left = records.iter().filter(|it| it.is_intact);
+        let numbers = left.map(|it| it.sequence).filter(|&it| it <= self.floor);
+        self.floor = numbers.max().unwrap_or(0);
     }
 
     pub fn wear_out(&mut self) {
