@@ -18,7 +18,7 @@ fn main() {
     for (now_ms, packet) in traffic {
         // A new record's value is 0. Nothing renews it, so its age counts from the first arrival.
         let mut record = arrivals.entry(&packet, now_ms);
-        record.set(record.get().saturating_add(1));
+        record.update(|count| *count = count.saturating_add(1));
     }
 
     // By now the first packet has expired.

@@ -80,10 +80,12 @@ impl<'a> Intact<'a> {
     ) -> Result<(), Fault> {
         header.expect(filter)?;
         self.offer_registers(filter, None)?;
+        if filter.__must_not_forget() && !header.is_compressed() {
+            self.check_table(header, filter)?;
+        }
         self.load_table(header, filter)?;
         self.offer_registers(filter, Some(header.seed()))?;
-        clear_unless_sound(filter);
-        Ok(())
+        Ok(clear_unless_sound(filter)?)
     }
 
     /// With a seed the filter adopts the registers, and without one it only checks them. One
@@ -101,6 +103,18 @@ impl<'a> Intact<'a> {
     }
 
     #[inline(never)]
+    fn check_table(
+        self,
+        header: RawHeader<'_>,
+        filter: &impl PartsMut,
+    ) -> Result<(), Inconsistent> {
+        let kind = filter.layout().kind();
+        self.with_registers(kind, |registers| {
+            filter.__check_table(header.seed(), registers, self.table(kind))
+        })
+    }
+
+    #[inline(never)]
     fn load_table(self, header: RawHeader<'_>, filter: &mut impl PartsMut) -> Result<(), Fault> {
         let (stored, table_bytes) = (self.table(filter.layout().kind()), filter.table().len());
         if !header.is_compressed() {
@@ -113,7 +127,7 @@ impl<'a> Intact<'a> {
     }
 
     #[inline(always)]
-    fn with_registers<T>(self, kind: Kind, call: impl FnOnce(&[u32]) -> T) -> T {
+    pub(crate) fn with_registers<T>(self, kind: Kind, call: impl FnOnce(&[u32]) -> T) -> T {
         let trailer = self.bytes.get(self.table_end(kind)..).unwrap_or_default();
         let mut registers = Registers::EMPTY;
         call(registers.decode(kind, trailer))
@@ -141,6 +155,6 @@ fn decompress(stored: &[u8], table_bytes: usize, table: &mut [u8]) -> Result<(),
 
 /// The last step of every load. It is a call of its own, so that its frame adds to no other step's.
 #[inline(never)]
-pub(crate) fn clear_unless_sound(filter: &mut impl PartsMut) {
-    filter.__clear_unless_sound();
+pub(crate) fn clear_unless_sound(filter: &mut impl PartsMut) -> Result<(), Inconsistent> {
+    filter.__clear_unless_sound()
 }

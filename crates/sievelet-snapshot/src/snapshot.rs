@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use sievelet::raw::{FixedSet, Kind, Layout, PartsMut};
+use sievelet::raw::{FixedSet, Kind, Layout, Migrate, PartsMut};
 use sievelet::{BlockedBloom, Bloom, Buffer, CountingBloom, Cuckoo, Key, ShapeError, Storage, Xor};
 use sievelet::{blocked_bloom, bloom, counting_bloom, cuckoo, xor};
 
@@ -18,7 +18,8 @@ use crate::{Error, Header};
 ///
 /// # Errors
 ///
-/// Any fault in the snapshot, or another kind or shape of filter in it. `filter` is then untouched.
+/// Any fault in the snapshot, or another kind or shape of filter in it. `filter` is then untouched,
+/// except that a forged snapshot may leave a [`ReplayGuard`](struct@sievelet::ReplayGuard) shut.
 pub fn restore(filter: &mut impl PartsMut, bytes: &[u8]) -> Result<Header, Error> {
     match load(filter, bytes) {
         Ok(header) => header.accept(filter),
@@ -97,6 +98,49 @@ impl<'a> Snapshot<'a> {
         match self.intact.load(self.intact.header(), filter) {
             Ok(()) => Ok(()),
             Err(fault) => fault.into_error_for(self.as_bytes(), self.as_bytes().len(), filter),
+        }
+    }
+
+    /// As [`restore`](Self::restore), for a history that may have another `last` or `within`. It
+    /// also serves `Changes`, `Sequences` and `ReplayGuard`.
+    ///
+    /// It keeps the newest records that fit, in their order and with their ages. Those that do not
+    /// fit count as pushed out. Records from a history with no clock get the age 0.
+    ///
+    /// ```
+    /// use sievelet::History;
+    /// use sievelet_snapshot::{Snapshot, save};
+    ///
+    /// let mut old = <History![key: u32, value: u8, last: 8, within: 60_000]>::new();
+    /// old.entry(&7, 0).set(3);
+    /// let mut flash = [0xFF; 256];
+    /// save(&old, &mut flash)?;
+    ///
+    /// let mut new = <History![key: u32, value: u8, last: 9, within: 90_000]>::new();
+    /// Snapshot::parse(&flash)?.migrate(&mut new)?;
+    /// assert_eq!(new.get(&7, 90_000), Some(3));
+    /// # Ok::<(), sievelet_snapshot::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of `restore`. [`Error::OtherShape`] means that the keys or values have another width,
+    /// or that a `ReplayGuard` has too few places for the saved senders. A compressed snapshot of
+    /// another shape gives [`Error::Compressed`].
+    pub fn migrate(&self, history: &mut impl Migrate) -> Result<(), Error> {
+        let (expected, found) = (history.layout(), self.layout);
+        if found == expected {
+            return self.restore(history);
+        }
+        let (seed, table) = (
+            self.intact.header().seed(),
+            self.plain_table(Kind::History)?,
+        );
+        let migrate = |registers: &[u32]| history.__migrate(&self.layout, seed, registers, table);
+        match self.intact.with_registers(Kind::History, migrate) {
+            Some(Ok(())) => Ok(()),
+            Some(Err(_)) => Err(Error::Inconsistent),
+            None => Err(Error::OtherShape { expected, found }),
         }
     }
 

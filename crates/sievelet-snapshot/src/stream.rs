@@ -86,6 +86,7 @@ impl<F: Parts + ?Sized> Save<'_, F> {
 /// # Errors
 ///
 /// The reader's, or any fault in the snapshot. `filter` is then empty, and keeps its seed.
+/// A `ReplayGuard` is then shut.
 #[inline(always)]
 pub fn restore_from<R: Read>(
     filter: &mut impl PartsMut,
@@ -105,7 +106,6 @@ pub fn restore_from<R: Read>(
     if let Err(fault) = load.run() {
         return load.refuse(fault);
     }
-    clear_unless_sound(load.filter);
     RawHeader(&load.header).accept(load.filter)
 }
 
@@ -121,10 +121,11 @@ impl<R: Read, F: PartsMut> Load<'_, R, F> {
     fn run(&mut self) -> Result<(), Fault> {
         self.header()?;
         match self.table() {
-            Err(Fault::Ended) => Err(Fault::Ended),
+            Err(Fault::Ended) => return Err(Fault::Ended),
             // Where codes make no sense, damage is the likelier cause, so the checksum speaks first.
-            decoded => self.trailer(decoded),
+            decoded => self.trailer(decoded)?,
         }
+        Ok(clear_unless_sound(self.filter)?)
     }
 
     #[inline(never)]
@@ -156,7 +157,8 @@ impl<R: Read, F: PartsMut> Load<'_, R, F> {
     fn trailer(&mut self, decoded: Result<(), Fault>) -> Result<(), Fault> {
         let mut registers = Registers::EMPTY;
         let registers = registers.of(self.filter.layout().kind());
-        for index in 0..=registers.len() {
+        // An inclusive range would take more stack.
+        for index in 0..registers.len() + 1 {
             let mut word = [0; WORD];
             self.input.read(&mut word)?;
             if let Some(register) = registers.get_mut(index) {

@@ -43,9 +43,9 @@ pub enum ShapeError {
     TableLength,
     /// Stored numbers describe no shape of this kind of filter.
     InvalidLayout,
-    /// The number of records of a `History` or a `Changes` is not from 1 to 65,535.
+    /// The number of records of a `History`, or of a type built on one, is not from 1 to 65,535.
     RecordsOutOfRange,
-    /// A key or a value of a `History` or a `Changes` takes more than 1,024 bytes.
+    /// A key or a value of a `History`, or of a type built on one, takes more than 1,024 bytes.
     RecordTooWide,
     /// The shape was made for keys or values of another width.
     OtherWidths,
@@ -59,6 +59,10 @@ pub enum ShapeError {
     ScratchTooSmall,
     /// An `Xor` could not be built with its seed, or with any of the next seven.
     NoSeedSuits,
+    /// The shape has a horizon and the type has no clock, or the other way round.
+    OtherClock,
+    /// The counter of a `Sequences` has fewer than 7 bits, or more than its type.
+    CounterBitsOutOfRange,
 }
 
 impl ShapeError {
@@ -100,6 +104,12 @@ impl ShapeError {
             }
             Self::NoSeedSuits => {
                 "these keys suit neither this seed nor the next seven: try a very different seed"
+            }
+            Self::OtherClock => {
+                "a type with a clock needs `Shape::new`, and one without needs `Shape::untimed`"
+            }
+            Self::CounterBitsOutOfRange => {
+                "a counter's `bits` must be from 7 up to the width of its type"
             }
         }
     }

@@ -20,6 +20,9 @@
 //! | [`TimedDedup`](struct@TimedDedup) | the last keys, for a limited time | `forget` |
 //! | [`Dedup`](struct@Dedup) | the last keys | `forget` |
 //! | [`History`](struct@History) | the last keys, exactly, with a value for each, for a limited time | `remove` |
+//! | [`UntimedHistory`] | the same, until they are pushed out | `remove` |
+//! | [`Sequences`](struct@Sequences) | each sender's last 32 counters, to drop copies | `forget` |
+//! | [`ReplayGuard`](struct@ReplayGuard) | each sender's last 32 counters, to stop replays | `forget` |
 //! | [`Changes`](struct@Changes) | each sender's last reading, to report it only when it changes | `forget` |
 //! | [`Bloom`](struct@Bloom) | a set, in the least memory at rates above 0.01% | no |
 //! | [`BlockedBloom`](struct@BlockedBloom) | a set, touching at most four words per key | no |
@@ -80,6 +83,8 @@ pub mod cuckoo;
 pub mod dedup;
 pub mod history;
 pub mod raw;
+pub mod replay_guard;
+pub mod sequences;
 pub mod timed_dedup;
 pub mod xor;
 
@@ -102,6 +107,7 @@ mod sizing;
 mod stats;
 mod storage;
 mod table;
+mod trail;
 mod verdict;
 
 pub use blocked_bloom::BlockedBloom;
@@ -115,9 +121,11 @@ pub use filter::{Filter, FilterMut};
 pub use hash::Hasher;
 /// The version whose hashers [`Hashed`] takes.
 pub use hash32;
-pub use history::History;
+pub use history::{History, UntimedHistory};
 pub use key::{AnyKey, Hashed, Key, Prehashed, Sink, Takes};
 pub use plain::Plain;
+pub use replay_guard::{Refusal, ReplayGuard};
+pub use sequences::Sequences;
 #[cfg(feature = "derive")]
 pub use sievelet_derive::{Key, Plain};
 pub use stats::Stats;

@@ -14,6 +14,16 @@ macro_rules! __count {
     }};
 }
 
+/// A compile error in the place of a type. By itself `compile_error!` would stand for `()` there,
+/// and each use of the type would be another error.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __usage {
+    ($message:literal $(,)?) => {
+        [(); ::core::compile_error!($message)]
+    };
+}
+
 /// The `Inline` storage for a shape, or a compile error with the reason why there is no such shape.
 #[doc(hidden)]
 #[macro_export]
@@ -53,8 +63,6 @@ macro_rules! __set {
         ))
     };
     ($module:ident, $($other:tt)*) => {
-        ::core::compile_error!(
-            "write `keys: N, rate: R` or `bytes: B, keys: N`, after any `key: TYPE`"
-        )
+        $crate::__usage!("write `keys: N, rate: R` or `bytes: B, keys: N`, after any `key: TYPE`")
     };
 }

@@ -21,6 +21,6 @@ pub struct Stats {
     /// It is 0 for a `Dedup`, which has no clock to tell whether a record left too soon.
     pub pushed_out: u32,
     /// How many keys met a full chain: see [`Dedup::refused`](crate::Dedup::refused). It is 0 for
-    /// an exact filter, a `History` and a `Changes`, which refuse no key.
+    /// an exact filter, a `History` and the types built on one, which have no such limit.
     pub refused: u32,
 }

@@ -3,8 +3,8 @@
 use core::marker::PhantomData;
 
 use crate::generic::{Inner, Wrapper, forward_common_calls};
-use crate::history::{Entry, Shape};
-use crate::{Buffer, Plain, ShapeError, Stats, Storage, StorageMut, Verdict};
+use crate::history::{Entry, Shape, forward_clock_calls, forward_counts};
+use crate::{Buffer, Plain, ShapeError, StorageMut, Verdict};
 
 /// Tells whether a sender's reading is worth reporting. Name its type with
 /// [`Changes!`](crate::Changes!).
@@ -14,7 +14,8 @@ use crate::{Buffer, Plain, ShapeError, Stats, Storage, StorageMut, Verdict};
 /// reported once in each T. A sender that was pushed out is `New` again: no change is ever dropped.
 ///
 /// It is a [`History`](struct@crate::History) of each sender's last reported reading, and has that
-/// type's clock, shape and snapshots.
+/// type's clock, shape and snapshots. If the `pushed_out` of its [`stats`](Self::stats) grows,
+/// `senders` is too small.
 ///
 /// ```
 /// use sievelet::Changes;
@@ -44,7 +45,7 @@ macro_rules! Changes {
         $crate::Changes<$crate::__records!($key, $value, $senders, $within), $key, $value>
     };
     ($($other:tt)*) => {
-        ::core::compile_error!("write `key: K, value: V, senders: N, within: T`")
+        $crate::__usage!("write `key: K, value: V, senders: N, within: T`")
     };
 }
 
@@ -52,7 +53,7 @@ impl<S: StorageMut<Shape>, K: Plain, V: Plain> Changes<S, K, V> {
     /// Tells whether to report the reading, and remembers it if so.
     #[inline]
     pub fn observe(&mut self, sender: &K, reading: &V, now: u32) -> Verdict {
-        let mut record = Entry::new(&mut self.inner, sender, now);
+        let mut record: Entry<S, V> = Entry::new(self.inner.at(now), sender);
         if !record.is_new() && record.holds(reading) {
             return Verdict::Duplicate;
         }
@@ -65,27 +66,20 @@ impl<S: StorageMut<Shape>, K: Plain, V: Plain> Changes<S, K, V> {
     /// say. False if there was none.
     #[inline]
     pub fn forget(&mut self, sender: &K, now: u32) -> bool {
-        self.inner.forget(sender, now)
+        self.inner.at(now).forget(sender)
     }
 
-    /// As [`History::advance`](crate::History::advance).
+    /// The sender's last reported reading, if that is at most T ticks old.
     #[inline]
-    pub fn advance(&mut self, now: u32) {
-        self.inner.advance(now);
-    }
-
-    /// As [`History::resume`](crate::History::resume).
-    pub fn resume(&mut self, ticks_off: u32) {
-        self.inner.resume(ticks_off);
-    }
-}
-
-impl<S: Storage<Shape>, K, V> Changes<S, K, V> {
-    /// How many senders it remembers, and how many it had to push out. If that number grows,
-    /// `senders` is too small, and some steady readings are reported again early.
     #[must_use]
-    pub fn stats(&self) -> Stats {
-        self.inner.stats()
+    pub fn get(&mut self, sender: &K, now: u32) -> Option<V> {
+        self.inner.at(now).get(sender)
+    }
+
+    /// Each sender, its last reported reading and the age of that report, newest first.
+    #[inline]
+    pub fn iter(&mut self, now: u32) -> impl DoubleEndedIterator<Item = (K, V, u32)> {
+        self.inner.at(now).iter()
     }
 }
 
@@ -94,11 +88,13 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>, K: Plain, V: Plain> Changes<Buffer<Shape, B>,
     ///
     /// # Errors
     ///
-    /// [`ShapeError::BufferTooSmall`], or [`ShapeError::OtherWidths`].
+    /// [`ShapeError::BufferTooSmall`], [`ShapeError::OtherWidths`] or [`ShapeError::OtherClock`].
     pub fn with_buffer(shape: Shape, buffer: B) -> Result<Self, ShapeError> {
-        shape.check_types::<K, V>()?;
+        shape.check_use::<K, V>(true)?;
         Inner::with_buffer(shape, buffer).map(Self::wrap)
     }
 }
 
+forward_clock_calls!(Changes<K, V>);
+forward_counts!(Changes<K, V>);
 forward_common_calls!(Changes<K, V>);

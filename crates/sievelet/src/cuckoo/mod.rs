@@ -74,7 +74,7 @@ macro_rules! Cuckoo {
             with_budget($crate::__count!($bytes), $crate::__count!($keys))]
     };
     (@storage $($other:tt)*) => {
-        ::core::compile_error!(
+        $crate::__usage!(
             "write `keys: N, rate: R`, `keys: N, fingerprint: BITS` or `bytes: B, keys: N`, after any `key: TYPE`"
         )
     };

@@ -71,7 +71,7 @@ macro_rules! Dedup {
         $crate::__inline!($crate::Dedup!(@shape $last, exact: $key))
     };
     (@storage $($other:tt)*) => {
-        ::core::compile_error!("write `last: W, rate: R` or `last: W, exact: u32`, after any `key: TYPE`")
+        $crate::__usage!("write `last: W, rate: R` or `last: W, exact: u32`, after any `key: TYPE`")
     };
     ($($size:tt)*) => { $crate::Dedup<$crate::Dedup!(@storage $($size)*)> };
 }

@@ -64,6 +64,16 @@ pub(crate) trait State<Shape>: Clone + PartialEq {
     fn agrees_with(&self, _shape: &Shape, _seed: Seed, _table: &mut [u8]) -> bool {
         true
     }
+
+    /// As much of `agrees_with` as can be checked without writing.
+    #[inline(always)]
+    fn seems_to_agree_with(&self, _shape: &Shape, _seed: Seed, _table: &[u8]) -> bool {
+        true
+    }
+
+    /// Records in an empty filter that it has lost keys.
+    #[inline(always)]
+    fn note_loss(&mut self) {}
 }
 
 /// The state of a filter that is nothing but its table.

@@ -21,9 +21,9 @@ macro_rules! forward_shape {
 pub(crate) use forward_shape;
 
 /// What every filter has. Its struct has the fields `inner` and `types`, and its first parameter is
-/// its storage.
+/// its storage. Any items go into its `Wrapper`.
 macro_rules! forward_common_calls {
-    ($Filter:ident<$($T:ident),+>) => {
+    ($Filter:ident<$($T:ident),+> $(, $item:item)*) => {
         const _: () = {
             use core::fmt;
             use core::marker::PhantomData;
@@ -33,7 +33,7 @@ macro_rules! forward_common_calls {
 
             generic::forward_constructors!($Filter<$($T),+>);
             generic::forward_accessors!($Filter<$($T),+>);
-            generic::forward_standard_traits!($Filter<$($T),+>);
+            generic::forward_standard_traits!($Filter<$($T),+> $(, $item)*);
             generic::forward_serde!($Filter<$($T),+>);
         };
     };
@@ -214,10 +214,12 @@ macro_rules! forward_accessors {
 pub(crate) use forward_accessors;
 
 macro_rules! forward_standard_traits {
-    ($Filter:ident<$($T:ident),+>) => {
+    ($Filter:ident<$($T:ident),+> $(, $item:item)*) => {
         impl<S, $($T: ?Sized),+> Wrapper for $Filter<S, $($T),+> {
             type Shape = Shape;
             type Storage = S;
+
+            $($item)*
 
             #[inline(always)]
             fn wrap(inner: Inner<Shape, S>) -> Self {

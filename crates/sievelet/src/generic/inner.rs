@@ -116,7 +116,7 @@ impl<D: Design, S: StorageMut<D>> Inner<D, S> {
         seed: u32,
         registers: &[u32],
     ) -> Result<(), Inconsistent> {
-        D::State::check(self.shape(), registers).inspect_err(|_| self.clear())?;
+        D::State::check(self.shape(), registers)?;
         let (shape, table) = self.storage.lend();
         self.state.load(shape, registers, table);
         self.seed = Seed::new(seed);
@@ -124,11 +124,9 @@ impl<D: Design, S: StorageMut<D>> Inner<D, S> {
     }
 
     #[inline(always)]
-    pub(crate) fn clear_unless_sound(&mut self) {
+    pub(crate) fn is_sound(&mut self) -> bool {
         let (shape, table) = self.storage.lend_mut();
-        if !self.state.agrees_with(shape, self.seed, table) {
-            self.clear();
-        }
+        self.state.agrees_with(shape, self.seed, table)
     }
 }
 

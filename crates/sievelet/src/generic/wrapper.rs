@@ -2,6 +2,7 @@
 
 use super::design::{Design, State};
 use super::inner::Inner;
+use crate::hash::Seed;
 use crate::raw::{FixedParts, Inconsistent, Kind, Layout, Parts, PartsMut};
 use crate::sealed::Sealed;
 use crate::storage::{Inline, Storage, StorageMut};
@@ -10,6 +11,10 @@ use crate::storage::{Inline, Storage, StorageMut};
 pub(crate) trait Wrapper {
     type Shape: Design;
     type Storage;
+
+    /// Whether a lost key would do harm. Such a filter takes an unsound table for an error, and
+    /// keeps a note of it when a failed load has emptied it.
+    const MUST_NOT_FORGET: bool = false;
 
     fn wrap(inner: Inner<Self::Shape, Self::Storage>) -> Self;
 
@@ -56,6 +61,9 @@ impl<F: Wrapper<Storage: StorageMut<F::Shape>>> PartsMut for F {
 
     fn discard(&mut self) {
         self.inner_mut().clear();
+        if F::MUST_NOT_FORGET {
+            self.inner_mut().state.note_loss();
+        }
     }
 
     #[inline(always)]
@@ -65,12 +73,34 @@ impl<F: Wrapper<Storage: StorageMut<F::Shape>>> PartsMut for F {
 
     #[inline(always)]
     fn __take_registers(&mut self, seed: u32, registers: &[u32]) -> Result<(), Inconsistent> {
-        self.inner_mut().take_registers(seed, registers)
+        let taken = self.inner_mut().take_registers(seed, registers);
+        taken.inspect_err(|_| self.discard())
     }
 
     #[inline(always)]
-    fn __clear_unless_sound(&mut self) {
-        self.inner_mut().clear_unless_sound();
+    fn __clear_unless_sound(&mut self) -> Result<(), Inconsistent> {
+        if self.inner_mut().is_sound() {
+            return Ok(());
+        }
+        self.discard();
+        Inconsistent::unless(!F::MUST_NOT_FORGET)
+    }
+
+    #[inline(always)]
+    fn __must_not_forget(&self) -> bool {
+        F::MUST_NOT_FORGET
+    }
+
+    #[inline(always)]
+    fn __check_table(
+        &self,
+        seed: u32,
+        registers: &[u32],
+        table: &[u8],
+    ) -> Result<(), Inconsistent> {
+        let (shape, mut state) = (self.inner().shape(), <F::Shape as Design>::State::EMPTY);
+        state.load(shape, registers, table);
+        Inconsistent::unless(state.seems_to_agree_with(shape, Seed::new(seed), table))
     }
 
     #[inline(always)]

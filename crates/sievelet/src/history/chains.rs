@@ -20,15 +20,24 @@ pub(super) const SHORT_CHAIN: u32 = 16;
 #[inline(always)]
 pub(super) fn lead_to_the_records(ring: &AgeRing, table: &mut Table<'_>, seed: Seed) -> bool {
     mark_records(ring, table);
-    let is_sound = records_left_over(ring, &table.view(), seed) == Some(0) && keys_differ(table);
+    let is_marked = |place: Place| table.link(place, SPARE) == place.number();
+    let is_sound =
+        records_left_over(ring, &table.view(), seed, is_marked) == Some(0) && keys_differ(table);
     restore_older_links(ring, table);
     is_sound
 }
 
+/// The part of that check that needs no notes, for a table that cannot be written: the chains hold
+/// as many keys as there are records, and each lies in its own bucket.
+#[inline(always)]
+pub(super) fn seem_sound(ring: &AgeRing, table: &Records<'_, &[u8]>, seed: Seed) -> bool {
+    records_left_over(ring, table, seed, |_| true) == Some(0)
+}
+
 #[inline(always)]
 fn mark_records(ring: &AgeRing, table: &mut Table<'_>) {
-    let mut walk = ring.walk(Link::Older);
-    while let Some(place) = walk.next(&table.view()) {
+    let mut walk = ring.walk();
+    while let Some(place) = walk.take_newest(&table.view()) {
         table.set_link(place, SPARE, place.number());
     }
 }
@@ -46,14 +55,18 @@ fn restore_older_links(ring: &AgeRing, table: &mut Table<'_>) {
 /// How many records are in no chain, or `None` if a chain is wrong. No record counts twice: its key
 /// belongs to one bucket, and a chain that comes back to it runs out of records.
 #[inline(always)]
-fn records_left_over(ring: &AgeRing, table: &Records<'_, &[u8]>, seed: Seed) -> Option<u32> {
+fn records_left_over(
+    ring: &AgeRing,
+    table: &Records<'_, &[u8]>,
+    seed: Seed,
+    is_marked: impl Fn(Place) -> bool,
+) -> Option<u32> {
     let mut left = ring.records;
     for number in 0..table.shape.last() {
         let bucket = Place::new(table.shape, number)?;
         let mut next = table.follow(bucket, Link::Head);
         while let Some(place) = next {
-            let is_record =
-                place.number() < ring.used && table.link(place, SPARE) == place.number();
+            let is_record = place.number() < ring.used && is_marked(place);
             if !is_record || table.bucket(table.key(place), seed) != bucket {
                 return None;
             }

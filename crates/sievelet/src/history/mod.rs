@@ -3,6 +3,8 @@
 mod calls;
 mod chains;
 mod entry;
+mod forward;
+mod migrate;
 mod records;
 mod ring;
 mod shape;
@@ -10,19 +12,20 @@ mod stored;
 #[cfg(test)]
 mod tests;
 mod traits;
+mod untimed;
 
 pub use entry::Entry;
+pub(crate) use forward::{forward_clock_calls, forward_counts};
 pub use shape::Shape;
+pub use untimed::UntimedHistory;
 
 use core::marker::PhantomData;
 
 use crate::generic::{Inner, Wrapper, forward_common_calls};
-use crate::plain::Reader;
-use crate::{Buffer, Plain, ShapeError, Stats, Storage, StorageMut};
-use records::Link;
+use crate::{Buffer, Full, Plain, ShapeError, Storage, StorageMut};
 
 /// Keeps a record for each of the latest keys, with a value, for a horizon of T ticks. Name its
-/// type with [`History!`](crate::History!).
+/// type with [`History!`](crate::History!). With no `within`, that macro names an [`UntimedHistory`].
 ///
 /// - It is exact. Keys are stored whole, so there is no false positive, and they can be listed.
 /// - A record's age counts from when it was made or last [renewed](Entry::renew). It is there while
@@ -36,7 +39,7 @@ use records::Link;
 /// checksum has links that no history could have, it restores as an empty history.
 ///
 /// `now` follows the rules of [`TimedDedup`'s clock](struct@crate::TimedDedup#the-clock). Every
-/// call that takes it moves the clock, and so needs `&mut self`.
+/// call that takes it, except `peek`, moves the clock, and so needs `&mut self`.
 ///
 /// ```
 /// use sievelet::History;
@@ -64,27 +67,33 @@ pub struct History<S, K: ?Sized = [u8], V: ?Sized = [u8]> {
 
 /// The type of a [`History`](struct@crate::History), from the [`Plain`] types of its keys and
 /// values, its number of records from 1 to 65,535, and a horizon from 1 to 2^30 of the caller's
-/// ticks. [`history::Shape`](Shape) gives the bytes of a record.
+/// ticks. Leave out `within` for an [`UntimedHistory`], which has no clock.
+/// [`history::Shape`](Shape) gives the bytes of a record.
 ///
 /// ```
 /// use sievelet::History;
 ///
 /// type Packets = History![key: (u32, u32), value: [u8; 8], last: 240, within: 600_000];
 /// type Neighbours = History![key: u16, value: (), last: 32, within: 30_000];
+/// type Routes = History![key: (u32, u32), value: [u8; 8], last: 240];
 ///
 /// assert_eq!((size_of::<Packets>(), size_of::<Neighbours>()), (5_804, 428));
+/// assert_eq!(size_of::<Routes>(), 4_844);
 /// ```
 #[macro_export]
 macro_rules! History {
     (key: $key:ty, value: $value:ty, last: $last:expr, within: $within:expr $(,)?) => {
         $crate::History<$crate::__records!($key, $value, $last, $within), $key, $value>
     };
+    (key: $key:ty, value: $value:ty, last: $last:expr $(,)?) => {
+        $crate::UntimedHistory<$crate::__records!($key, $value, $last), $key, $value>
+    };
     ($($other:tt)*) => {
-        ::core::compile_error!("write `key: K, value: V, last: N, within: T`; with no value, write `value: ()`")
+        $crate::__usage!("write `key: K, value: V, last: N`, and then any `within: T`; with no value, write `value: ()`")
     };
 }
 
-/// The storage of a `History` or a `Changes`.
+/// The storage of a `History`, or of a type that is built on one.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __records {
@@ -94,101 +103,95 @@ macro_rules! __records {
             $crate::__count!($within),
         ))
     };
+    ($key:ty, $value:ty, $last:expr) => {
+        $crate::__inline!($crate::history::Shape::untimed::<$key, $value>(
+            $crate::__count!($last)
+        ))
+    };
 }
 
 impl<S: StorageMut<Shape>, K: Plain, V: Plain> History<S, K, V> {
-    /// The key's record. If it has none, this makes one whose value is all zeros.
+    /// The key's record. If it has none, this makes one whose value is all zeros, and pushes out the
+    /// oldest if there is no room.
     #[inline(always)]
     pub fn entry(&mut self, key: &K, now: u32) -> Entry<'_, S, V> {
-        Entry::new(&mut self.inner, key, now)
+        Entry::new(self.inner.at(now), key)
+    }
+
+    /// As [`entry`](Self::entry), but it pushes nothing out.
+    ///
+    /// # Errors
+    ///
+    /// [`Full`], if the key has no record and every place holds a live one.
+    #[inline(always)]
+    pub fn try_entry(&mut self, key: &K, now: u32) -> Result<Entry<'_, S, V, K>, Full> {
+        Entry::try_new(self.inner.at(now), key)
+    }
+
+    /// The key's record, if it has one.
+    #[inline(always)]
+    #[must_use]
+    pub fn find(&mut self, key: &K, now: u32) -> Option<Entry<'_, S, V, K>> {
+        Entry::find(self.inner.at(now), key)
+    }
+
+    /// The record that would leave next. It takes as long as [`len`](Self::len).
+    ///
+    /// Records expire in silence. To see every record leave, use an [`UntimedHistory`].
+    #[inline(always)]
+    #[must_use]
+    pub fn oldest(&mut self, now: u32) -> Option<Entry<'_, S, V, K>> {
+        Entry::oldest(self.inner.at(now))
     }
 
     /// The key's value, if it has a record. This records and renews nothing.
     #[inline]
     #[must_use]
     pub fn get(&mut self, key: &K, now: u32) -> Option<V> {
-        let place = self.inner.find(key, now)?;
-        Some(read(self.inner.records().value(place)))
+        self.inner.at(now).get(key)
     }
 
     /// Whether the key has a record. This records and renews nothing.
     #[inline]
     #[must_use]
     pub fn contains(&mut self, key: &K, now: u32) -> bool {
-        self.inner.find(key, now).is_some()
+        self.inner.at(now).find(key).is_some()
     }
 
     /// Removes the key's record, and returns its value. The place is free at once.
     #[inline]
     pub fn remove(&mut self, key: &K, now: u32) -> Option<V> {
-        let place = self.inner.find(key, now)?;
-        self.inner.free(place);
-        Some(read(self.inner.records().value(place)))
+        self.inner.at(now).remove(key)
     }
 
-    /// The key, value and age of each record, newest first.
+    /// The key, value and age of each record, newest first. `rev` gives the oldest first.
     #[inline]
-    pub fn iter(&mut self, now: u32) -> impl Iterator<Item = (K, V, u32)> {
-        self.inner.advance(now);
-        let records = self.inner.live_records();
-        records.map(|(key, value, age)| (read(key), read(value), age))
+    pub fn iter(&mut self, now: u32) -> impl DoubleEndedIterator<Item = (K, V, u32)> {
+        self.inner.at(now).iter()
     }
 
     /// Shows `keep` each record, newest first, and removes those for which it returns false. It may
     /// change their values, which renews nothing.
-    pub fn retain(&mut self, now: u32, mut keep: impl FnMut(&K, &mut V) -> bool) {
-        self.inner.advance(now);
-        let mut walk = self.inner.state.walk(Link::Older);
-        while let Some(place) = self.inner.next_live(&mut walk) {
-            let table = self.inner.records();
-            let mut value = read(table.value(place));
-            if keep(&read(table.key(place)), &mut value) {
-                self.inner.split().1.set_value(place, &value);
-            } else {
-                self.inner.free(place);
-            }
-        }
+    pub fn retain(&mut self, now: u32, keep: impl FnMut(&K, &mut V) -> bool) {
+        self.inner.at(now).retain(keep);
     }
+}
 
-    /// Tells the time with no key: before saving, or to bridge a silence of 2^32 - T ticks.
+impl<S: Storage<Shape>, K: Plain, V: Plain> History<S, K, V> {
+    /// As [`get`](Self::get), but it does not move the clock, and so needs only `&self`.
     #[inline]
-    pub fn advance(&mut self, now: u32) {
-        self.inner.advance(now);
-    }
-
-    /// Carries on under a clock that has restarted, as after a reboot. Every record ages by
-    /// `ticks_off` (pass 0 if it is unknown), and the next call sets the clock afresh.
-    pub fn resume(&mut self, ticks_off: u32) {
-        self.inner.resume(ticks_off);
+    #[must_use]
+    pub fn peek(&self, key: &K, now: u32) -> Option<V> {
+        self.inner.get_at(key, now)
     }
 }
 
 impl<S: Storage<Shape>, K, V> History<S, K, V> {
-    /// The number of records at the time of the last call. It takes a step for each expired record
-    /// that is not yet freed. There are none of those unless more than eight expired at once.
-    #[must_use]
-    pub fn len(&self) -> usize {
-        self.stats().len as usize
-    }
-
-    /// Whether there was no record at the time of the last call.
-    #[must_use]
-    pub fn is_empty(&self) -> bool {
-        self.inner.live_records().next().is_none()
-    }
-
     /// How many live records were pushed out by new keys. If this grows, `last` is too small for
     /// the traffic.
     #[must_use]
     pub fn pushed_out(&self) -> u32 {
-        self.inner.state.pushed_out
-    }
-
-    /// How full it was at the last call, with its counters, to log or to send. Call
-    /// [`advance`](Self::advance) first to bring it up to date. It takes as long as [`len`](Self::len).
-    #[must_use]
-    pub fn stats(&self) -> Stats {
-        self.inner.stats()
+        self.inner.pushed_out()
     }
 }
 
@@ -206,16 +209,13 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>, K: Plain, V: Plain> History<Buffer<Shape, B>,
     ///
     /// # Errors
     ///
-    /// [`ShapeError::BufferTooSmall`], or [`ShapeError::OtherWidths`].
+    /// [`ShapeError::BufferTooSmall`], [`ShapeError::OtherWidths`] or [`ShapeError::OtherClock`].
     pub fn with_buffer(shape: Shape, buffer: B) -> Result<Self, ShapeError> {
-        shape.check_types::<K, V>()?;
+        shape.check_use::<K, V>(true)?;
         Inner::with_buffer(shape, buffer).map(Self::wrap)
     }
 }
 
+forward_clock_calls!(History<K, V>);
+forward_counts!(History<K, V>);
 forward_common_calls!(History<K, V>);
-
-#[inline(always)]
-fn read<T: Plain>(stored: &[u8]) -> T {
-    T::__read(&mut Reader(stored))
-}

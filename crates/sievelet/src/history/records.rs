@@ -144,7 +144,7 @@ impl<B: AsRef<[u8]>> Records<'_, B> {
         Place::new(self.shape, self.link(place, link).wrapping_sub(1))
     }
 
-    /// The time at which the record was made or last renewed.
+    /// The time at which the record was made or last renewed. The shape must have a clock.
     #[inline(always)]
     pub(super) fn stamp(&self, place: Place) -> u64 {
         let mut stamp = Reader(self.bytes_from(self.start(place) as usize));
@@ -196,15 +196,15 @@ impl Records<'_, &mut [u8]> {
     #[inline(always)]
     pub(super) fn set_stamp(&mut self, place: Place, time: u64) {
         let start = self.start(place) as usize;
-        if self.shape.has_long_stamps() {
-            time.write_to(&mut self.writer(start..start + 8));
-        } else {
+        if self.shape.stamp_bytes == 4 {
             (time as u32).write_to(&mut self.writer(start..start + 4));
+        } else if self.shape.has_long_stamps() {
+            time.write_to(&mut self.writer(start..start + 8));
         }
     }
 
     #[inline(always)]
-    pub(super) fn set_value(&mut self, place: Place, value: &impl Content) {
+    pub(super) fn set_value(&mut self, place: Place, value: &(impl Content + ?Sized)) {
         value.write_to(&mut self.writer(self.value_range(place)));
     }
 
@@ -225,18 +225,17 @@ impl Records<'_, &mut [u8]> {
     #[inline(always)]
     pub(super) fn unchain(&mut self, place: Place, seed: Seed) {
         let bucket = self.bucket(self.view().key(place), seed);
-        let rest = self.link(place, Link::Chain);
-        let Some(mut previous) = self.follow(bucket, Link::Head) else {
-            return;
-        };
-        if previous == place {
-            return self.set_link(bucket, Link::Head, rest);
+        let mut link = self.link(bucket, Link::Head);
+        if link == place.0 + 1 {
+            return self.set_link(bucket, Link::Head, self.link(place, Link::Chain));
         }
         for _ in 0..self.shape.last() {
-            match self.follow(previous, Link::Chain) {
-                Some(next) if next == place => return self.set_link(previous, Link::Chain, rest),
-                Some(next) => previous = next,
-                None => return,
+            let Some(previous) = Place::new(self.shape, link.wrapping_sub(1)) else {
+                return;
+            };
+            link = self.link(previous, Link::Chain);
+            if link == place.0 + 1 {
+                return self.set_link(previous, Link::Chain, self.link(place, Link::Chain));
             }
         }
     }

@@ -4,7 +4,8 @@
 //! from `oldest` to `newest`, and then through the free places back to `oldest`. So a record is
 //! made or freed at either end without a change to the ring.
 //!
-//! An expired record is invisible at once, and freed by a later call, a few at a time.
+//! An expired record is invisible at once, and freed by a later call, a few at a time. With no
+//! clock, every age is 0 and the fields for time stay 0.
 //!
 //! A step gives up at a link that leads nowhere. Only a table that was overwritten with no `adopt`
 //! has such links.
@@ -98,10 +99,12 @@ impl AgeRing {
     #[inline(always)]
     pub(super) fn long_age(&self, table: &Table<'_>, place: Place) -> u64 {
         let age = self.now().wrapping_sub(table.stamp(place));
-        if table.shape.has_long_stamps() {
+        if table.shape.stamp_bytes == 4 {
+            (age as u32).into()
+        } else if table.shape.has_long_stamps() {
             age
         } else {
-            (age as u32).into()
+            0
         }
     }
 
@@ -115,70 +118,94 @@ impl AgeRing {
         self.quiet_ticks > 0 || self.age(table, place) <= table.shape.horizon()
     }
 
-    /// Starts at the newest record to go older, and at the oldest to go newer.
+    /// As `is_live` would be at `now`, to which the clock has not moved.
     #[inline(always)]
-    pub(super) fn walk(&self, direction: Link) -> Walk {
-        let next = if matches!(direction, Link::Older) {
-            self.newest
-        } else {
-            self.oldest
-        };
+    pub(super) fn is_live_at(&self, table: &Table<'_>, place: Place, now: u32) -> bool {
+        let (mut clock, horizon) = (self.clock, table.shape.horizon());
+        let ticks = clock.step_to(now, horizon).unwrap_or(0);
+        self.age(table, place).saturating_add(ticks) <= horizon
+    }
+
+    /// The time must have been set, so that a full table holds no expired record.
+    #[inline(always)]
+    pub(super) fn is_full(&self, shape: &Shape) -> bool {
+        self.records == shape.last()
+    }
+
+    #[inline(always)]
+    pub(super) fn walk(&self) -> Walk {
         Walk {
-            next,
+            newest: self.newest,
+            oldest: self.oldest,
             left: self.records,
-            direction,
         }
     }
 
     /// The number of live records.
     #[inline(always)]
     pub(super) fn len(&self, table: &Table<'_>) -> u32 {
-        let (mut len, mut walk) = (self.records, self.walk(Link::Newer));
-        while walk
-            .next(table)
-            .is_some_and(|place| !self.is_live(table, place))
-        {
-            len = walk.left;
-        }
-        len
+        let mut walk = self.walk();
+        self.oldest_live(table, &mut walk)
+            .map_or(0, |_| walk.left + 1)
     }
 
-    /// Finds a place for a new record, and makes it the newest. The time must have been set, so
-    /// that a full table holds no expired record.
+    /// Takes the newest record of the walk, unless it has expired. Then all the rest have too.
+    #[inline(always)]
+    pub(super) fn newest_live(&self, table: &Table<'_>, walk: &mut Walk) -> Option<Place> {
+        walk.take_newest(table)
+            .filter(|&place| self.is_live(table, place))
+    }
+
+    /// Takes the oldest live record of the walk, with a step for each expired one.
+    #[inline(always)]
+    pub(super) fn oldest_live(&self, table: &Table<'_>, walk: &mut Walk) -> Option<Place> {
+        loop {
+            let place = walk.take_oldest(table)?;
+            if self.is_live(table, place) {
+                return Some(place);
+            }
+        }
+    }
+
+    /// Finds a place for a new record, and makes it the newest.
     #[inline(always)]
     pub(super) fn claim(&mut self, table: &mut TableMut<'_>, seed: Seed) -> Option<Place> {
-        let place;
-        if self.records == table.shape.last() {
-            place = Place::new(table.shape, self.oldest)?;
+        if self.is_full(table.shape) {
+            let place = Place::new(table.shape, self.oldest)?;
             self.pushed_out = self.pushed_out.saturating_add(1);
+            // This comes first, so that fewer registers are needed while the old key is hashed.
+            self.make_newest(table, place);
             self.drop_oldest(table, seed, place);
-        } else {
-            let newest = Place::new(table.shape, self.newest)?;
-            if self.records == self.used {
-                insert(table, newest, Place::new(table.shape, self.used)?)?;
-                self.used += 1;
-            }
-            place = table.neighbour(newest, Link::Newer)?;
-            self.records += 1;
+            return Some(place);
         }
+        let newest = Place::new(table.shape, self.newest)?;
+        if self.records == self.used {
+            insert(table, newest, Place::new(table.shape, self.used)?)?;
+            self.used += 1;
+        }
+        let place = table.neighbour(newest, Link::Newer)?;
+        self.records += 1;
+        self.make_newest(table, place);
+        Some(place)
+    }
+
+    #[inline(always)]
+    fn make_newest(&mut self, table: &mut TableMut<'_>, place: Place) {
         self.newest = place.number();
         table.set_stamp(place, self.now());
-        Some(place)
     }
 
     #[inline(always)]
     pub(super) fn renew(&mut self, table: &mut TableMut<'_>, place: Place) -> Option<()> {
         table.set_stamp(place, self.now());
-        let newest = Place::new(table.shape, self.newest)?;
-        if place != newest {
-            let older = table.neighbour(place, Link::Older)?;
+        if place.number() != self.newest {
             let newer = table.neighbour(place, Link::Newer)?;
+            join(table, table.neighbour(place, Link::Older)?, newer);
             if place.number() == self.oldest {
                 self.oldest = newer.number();
             }
-            self.newest = place.number();
-            join(table, older, newer);
-            insert(table, newest, place)?;
+            let newest = core::mem::replace(&mut self.newest, place.number());
+            insert(table, Place::new(table.shape, newest)?, place)?;
         }
         Some(())
     }
@@ -199,20 +226,30 @@ impl AgeRing {
     }
 }
 
-/// A walk over the records. It does not borrow the table, so that they can change on the way.
+/// A walk over the records, from either end. It does not borrow the table, so that they can change
+/// on the way.
+#[derive(Clone)]
 pub(super) struct Walk {
-    next: u32,
+    newest: u32,
+    oldest: u32,
     pub(super) left: u32,
-    direction: Link,
 }
 
 impl Walk {
     /// The caller may free the place that this gives.
     #[inline(always)]
-    pub(super) fn next(&mut self, table: &Table<'_>) -> Option<Place> {
+    pub(super) fn take_newest(&mut self, table: &Table<'_>) -> Option<Place> {
         self.left = self.left.checked_sub(1)?;
-        let place = Place::new(table.shape, self.next)?;
-        self.next = table.link(place, self.direction);
+        let place = Place::new(table.shape, self.newest)?;
+        self.newest = table.link(place, Link::Older);
+        Some(place)
+    }
+
+    #[inline(always)]
+    pub(super) fn take_oldest(&mut self, table: &Table<'_>) -> Option<Place> {
+        self.left = self.left.checked_sub(1)?;
+        let place = Place::new(table.shape, self.oldest)?;
+        self.oldest = table.link(place, Link::Newer);
         Some(place)
     }
 }
@@ -220,9 +257,9 @@ impl Walk {
 /// Puts `place` in the ring, just newer than `older`.
 #[inline(always)]
 fn insert(table: &mut TableMut<'_>, older: Place, place: Place) -> Option<()> {
-    let newer = table.neighbour(older, Link::Newer)?;
+    let newer = table.link(older, Link::Newer);
     join(table, older, place);
-    join(table, place, newer);
+    join(table, place, Place::new(table.shape, newer)?);
     Some(())
 }
 

@@ -38,7 +38,7 @@ impl State<Shape> for AgeRing {
 
     #[inline(always)]
     fn check(shape: &Shape, registers: &[u32]) -> Result<(), Inconsistent> {
-        let &[newest, oldest, records, used, _, time, is_set, _, high] = registers else {
+        let &[newest, oldest, records, used, _, time, is_set, low, high] = registers else {
             return Err(Inconsistent);
         };
         Inconsistent::unless(
@@ -46,7 +46,8 @@ impl State<Shape> for AgeRing {
                 && records <= used
                 && used <= shape.last()
                 && Clock { time, is_set }.is_possible()
-                && (high == 0 || shape.has_long_stamps()),
+                && (high == 0 || shape.has_long_stamps())
+                && (is_set | low == 0 || shape.has_clock()),
         )
     }
 
@@ -84,6 +85,19 @@ impl State<Shape> for AgeRing {
             && self.records_are_in_order(&table.view())
             && chains::lead_to_the_records(self, table, seed)
     }
+
+    #[inline(always)]
+    fn seems_to_agree_with(&self, shape: &Shape, seed: Seed, table: &[u8]) -> bool {
+        let table = &Records { shape, table };
+        self.ring_is_closed(table)
+            && self.records_are_in_order(table)
+            && chains::seem_sound(self, table, seed)
+    }
+
+    #[inline(always)]
+    fn note_loss(&mut self) {
+        self.pushed_out = 1;
+    }
 }
 
 impl PartialEq for AgeRing {
@@ -101,16 +115,24 @@ impl AgeRing {
     #[inline(always)]
     pub(super) fn ring_is_closed(&self, table: &Records<'_, &[u8]>) -> bool {
         let length = self.used.max(1);
-        let mut place = Place::new(table.shape, self.newest);
-        (0..length).rev().all(|steps_left| {
+        let (mut place, mut steps_left) = (Place::new(table.shape, self.newest), length);
+        while steps_left > 0 {
             let from = place;
-            place = from.and_then(|from| table.neighbour(from, Link::Older));
-            place.is_some_and(|to| {
-                to.number() < length
-                    && table.neighbour(to, Link::Newer) == from
-                    && (to.number() == self.newest) == (steps_left == 0)
-            })
-        })
+            (place, steps_left) = (
+                from.and_then(|from| table.neighbour(from, Link::Older)),
+                steps_left - 1,
+            );
+            let Some(to) = place else {
+                return false;
+            };
+            if to.number() >= length
+                || table.neighbour(to, Link::Newer) != from
+                || (to.number() == self.newest) != (steps_left == 0)
+            {
+                return false;
+            }
+        }
+        true
     }
 
     /// Whether each record is no younger than the one before it, and will be freed before
@@ -118,10 +140,10 @@ impl AgeRing {
     #[inline(always)]
     pub(super) fn records_are_in_order(&self, table: &Records<'_, &[u8]>) -> bool {
         let shape = table.shape;
-        let (mut walk, mut previous_age) = (self.walk(Link::Older), 0);
+        let (mut walk, mut previous_age) = (self.walk(), 0);
         let newest = Place::new(shape, self.newest);
         let mut last_seen = newest.and_then(|newest| table.neighbour(newest, Link::Newer));
-        while let Some(place) = walk.next(table) {
+        while let Some(place) = walk.take_newest(table) {
             let age = self.long_age(table, place);
             let greatest_age = if shape.has_long_stamps() {
                 u64::MAX / 2

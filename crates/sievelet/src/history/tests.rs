@@ -25,7 +25,7 @@ struct Loaded {
 impl Loaded {
     /// Adds the keys without looking them up, so a key may come twice.
     fn with_keys(last: usize, key_bytes: usize, keys: &[Vec<u8>]) -> Self {
-        let shape = Shape::__with_widths(key_bytes, 0, last, 100).unwrap();
+        let shape = Shape::__with_widths(key_bytes, 0, last, Some(100)).unwrap();
         let (mut ring, mut table) = (AgeRing::EMPTY, vec![0; shape.table_bytes()]);
         let records = &mut Records {
             shape: &shape,
@@ -64,7 +64,7 @@ impl Loaded {
             let head = table.follow(Place::new(shape, bucket).unwrap(), Link::Head);
             std::iter::successors(head, |&place| table.follow(place, Link::Chain))
         });
-        let mut walk = ring.walk(Link::Older);
+        let mut walk = ring.walk();
         let is_found = |place| {
             let key = table.key(place);
             table.find(key, table.bucket(key, SEED)) == Some(place)
@@ -72,13 +72,13 @@ impl Loaded {
         ring.ring_is_closed(table)
             && ring.records_are_in_order(table)
             && chained.take(ring.records as usize + 1).count() == ring.records as usize
-            && std::iter::from_fn(|| walk.next(table)).all(is_found)
+            && std::iter::from_fn(|| walk.take_newest(table)).all(is_found)
     }
 
     fn free_any(&mut self, rng: &mut Rng) {
         let (ring, mut table) = self.split();
-        let mut walk = ring.walk(Link::Older);
-        let records: Vec<_> = std::iter::from_fn(|| walk.next(&table.view())).collect();
+        let mut walk = ring.walk();
+        let records: Vec<_> = std::iter::from_fn(|| walk.take_newest(&table.view())).collect();
         if let Some(place) = rng.choice(records) {
             ring.free(&mut table, SEED, place);
         }

@@ -1,4 +1,5 @@
 //! A history for tools, which learn the widths of its keys and values only from a snapshot.
+//! Its shape may also be one with no clock.
 
 use super::records::Content;
 use super::{History, Shape};
@@ -10,7 +11,8 @@ impl<S: Storage<Shape>> History<S> {
     /// The key, value and age of each record at the time of the last call, newest first.
     #[doc(hidden)]
     pub fn __records(&self) -> impl Iterator<Item = (&[u8], &[u8], u32)> {
-        self.inner.live_records()
+        let (table, places) = (self.inner.records(), self.inner.live_places());
+        places.map(move |place| (table.key(place), table.value(place), self.inner.age(place)))
     }
 
     /// `None` if the key is too long.
@@ -24,26 +26,33 @@ impl<S: Storage<Shape>> History<S> {
 
 impl<S: StorageMut<Shape>> Uniform for History<S> {
     fn lookup<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
-        let place = self.padded(key).and_then(|key| self.inner.find(&key, now));
+        self.set_time(now);
+        let place = self.padded(key).and_then(|key| self.inner.find(&key));
         place.is_some()
     }
 
     fn add<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Result<bool, Full> {
         let key = self.padded(key).ok_or(Full)?;
-        Ok(self.inner.find_or_make(&key, now).1)
+        self.set_time(now);
+        let (_, is_new) = self.inner.find_or_make(&key, true).ok_or(Full)?;
+        Ok(is_new)
     }
 
     fn delete<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
-        self.padded(key)
-            .is_some_and(|key| self.inner.forget(&key, now))
+        self.set_time(now);
+        self.padded(key).is_some_and(|key| self.inner.forget(&key))
     }
 
     fn set_time(&mut self, now: u32) {
-        self.inner.advance(now);
+        if self.inner.shape().has_clock() {
+            self.inner.at(now);
+        }
     }
 
     fn restart_clock(&mut self, ticks_off: u32) {
-        self.inner.resume(ticks_off);
+        if self.inner.shape().has_clock() {
+            self.inner.resume(ticks_off);
+        }
     }
 
     fn exact_width(&self) -> Option<usize> {
@@ -51,10 +60,10 @@ impl<S: StorageMut<Shape>> Uniform for History<S> {
     }
 
     fn census(&self) -> Census {
-        let stats = self.inner.stats();
+        let (shape, stats) = (self.inner.shape(), self.inner.stats());
         Census {
             keys: stats.len as usize,
-            horizon: Some(self.inner.shape().horizon()),
+            horizon: shape.has_clock().then_some(shape.horizon()),
             pushed_out: Some(stats.pushed_out),
             ..Census::default()
         }

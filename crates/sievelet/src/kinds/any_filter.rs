@@ -160,8 +160,8 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> PartsMut for AnyFilter<B> {
         with_filter!(self, |filter| filter.__take_registers(seed, registers))
     }
 
-    fn __clear_unless_sound(&mut self) {
-        with_filter!(self, |filter| filter.__clear_unless_sound());
+    fn __clear_unless_sound(&mut self) -> Result<(), Inconsistent> {
+        with_filter!(self, |filter| filter.__clear_unless_sound())
     }
 
     fn __reset(&mut self, seed: u32) {

@@ -2,7 +2,7 @@ use super::cursors::Reader;
 use crate::bytes::Bytes;
 
 /// Data of a fixed size, which can be a key or a value of a [`History`](struct@crate::History) or
-/// a [`Changes`](struct@crate::Changes). It is stored as the same bytes on every machine.
+/// of a type built on one. It is stored as the same bytes on every machine.
 ///
 /// | Type | Its bytes | All zeros is |
 /// |---|---|---|

@@ -15,4 +15,4 @@ pub use layout::Layout;
 pub(crate) use layout::{decode, encode};
 #[doc(hidden)]
 pub use parts::{FixedParts, FixedSet};
-pub use parts::{Inconsistent, Parts, PartsMut};
+pub use parts::{Inconsistent, Migrate, Parts, PartsMut};

@@ -57,7 +57,8 @@ pub trait PartsMut: Parts {
     /// afterwards.
     fn table_mut(&mut self) -> &mut [u8];
 
-    /// Empties the filter, as after a load that could not be finished.
+    /// Empties the filter, as after a load that could not be finished. A
+    /// [`ReplayGuard`](struct@crate::ReplayGuard) is then shut.
     fn discard(&mut self);
 
     /// As [`Layout::check`], without the code for other kinds of filter.
@@ -69,16 +70,15 @@ pub trait PartsMut: Parts {
 
     /// Takes the seed and registers that belong to what is now in the table. A
     /// [`History`](struct@crate::History) then checks the links in that table, and is left empty if
-    /// no history could have them.
+    /// no history could have them. For a [`ReplayGuard`](struct@crate::ReplayGuard) that is an error.
     ///
     /// # Errors
     ///
-    /// [`Inconsistent`], and then the filter is empty.
+    /// [`Inconsistent`], and then the filter is as after [`discard`](Self::discard).
     #[inline(always)]
     fn adopt(&mut self, seed: u32, registers: &[u32]) -> Result<(), Inconsistent> {
         self.__take_registers(seed, registers)?;
-        self.__clear_unless_sound();
-        Ok(())
+        self.__clear_unless_sound()
     }
 
     /// The first half of `adopt`. A caller that takes the halves apart needs less stack, because
@@ -88,11 +88,48 @@ pub trait PartsMut: Parts {
 
     /// The second half of `adopt`.
     #[doc(hidden)]
-    fn __clear_unless_sound(&mut self);
+    fn __clear_unless_sound(&mut self) -> Result<(), Inconsistent>;
+
+    /// Whether the second half can fail.
+    #[doc(hidden)]
+    fn __must_not_forget(&self) -> bool {
+        false
+    }
+
+    /// Foresees that failure, as far as is possible from a table that is only read, so that the
+    /// filter can stay untouched. The registers must have passed `check`.
+    #[doc(hidden)]
+    fn __check_table(
+        &self,
+        _seed: u32,
+        _registers: &[u32],
+        _table: &[u8],
+    ) -> Result<(), Inconsistent> {
+        Ok(())
+    }
 
     /// The filter's `reset`.
     #[doc(hidden)]
     fn __reset(&mut self, seed: u32);
+}
+
+/// A [`History`](struct@crate::History), or a type that is built on one. It can take the records of
+/// another size or horizon, through `Snapshot::migrate` in `sievelet-snapshot`. Sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot take the records of another shape",
+    note = "only `History`, `Changes`, `Sequences` and `ReplayGuard` keep whole keys that can move; `restore` any other filter"
+)]
+pub trait Migrate: PartsMut {
+    /// Replaces its content with the records of a stored filter, whose registers have passed `check`.
+    /// `None`, with nothing changed, if they do not suit it. An unsound table has the effect that it has in `adopt`.
+    #[doc(hidden)]
+    fn __migrate(
+        &mut self,
+        layout: &Layout,
+        seed: u32,
+        registers: &[u32],
+        table: &[u8],
+    ) -> Option<Result<(), Inconsistent>>;
 }
 
 /// What is known at compile time of a filter that a macro has sized.

@@ -77,7 +77,7 @@ macro_rules! TimedDedup {
         $crate::TimedDedup![@within $within, $last, exact: $key]
     };
     (@storage $($other:tt)*) => {
-        ::core::compile_error!(
+        $crate::__usage!(
             "write `last: W, rate: R, within: T` or `last: W, exact: u32, within: T`, after any `key: TYPE`"
         )
     };

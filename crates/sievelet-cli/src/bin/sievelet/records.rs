@@ -25,18 +25,20 @@ struct Record {
     key: Option<String>,
     key_hex: Hex,
     value_hex: Hex,
-    age_ticks: u32,
+    /// `None` if the history has no clock.
+    age_ticks: Option<u32>,
 }
 
 impl Listing {
     /// The newest `limit` records.
     pub fn of(history: &AnyHistory, key_type: Option<KeyType>, limit: usize) -> Self {
         let mut all = history.__records();
-        let record = |(key, value, age_ticks): (&[u8], &[u8], u32)| Record {
+        let has_clock = history.shape().horizon() > 0;
+        let record = |(key, value, age): (&[u8], &[u8], u32)| Record {
             key: key_type.and_then(|key_type| key_type.text(key)),
             key_hex: Hex(key.into()),
             value_hex: Hex(value.into()),
-            age_ticks,
+            age_ticks: has_clock.then_some(age),
         };
         Self {
             key_bytes: history.shape().key_bytes(),
@@ -66,11 +68,17 @@ impl Display for Listing {
         let lengths = keys.clone().map(|key| key.chars().count());
         let width = lengths.fold("Key".len(), usize::max);
         writeln!(f)?;
-        let mut row =
-            |age: &str, key: &str, value: &str| writeln!(f, "{age:>13}  {key:<width$}  {value}");
+        let has_ages = self.records.iter().any(|record| record.age_ticks.is_some());
+        let mut row = |age: &str, key: &str, value: &str| {
+            if has_ages {
+                write!(f, "{age:>13}  ")?;
+            }
+            writeln!(f, "{key:<width$}  {value}")
+        };
         row("Age in ticks", "Key", "Value")?;
         for (record, key) in self.records.iter().zip(keys) {
-            row(&figure(record.age_ticks), &key, &record.value_hex.cell())?;
+            let age = record.age_ticks.map(figure).unwrap_or_default();
+            row(&age, &key, &record.value_hex.cell())?;
         }
         if self.records_left_out > 0 {
             let older = figure(self.records_left_out);

@@ -52,9 +52,13 @@ impl<'a, F: PartsMut> Loading<'a, F> {
 
     #[inline(always)]
     pub(crate) fn result<D: Sizes, E>(
-        &self,
+        &mut self,
         region: &Region<D>,
     ) -> Result<Option<Stored>, Error<E>> {
+        // This check is made here, where little is on the stack.
+        if matches!(self.phase, Phase::Loaded) && clear_unless_sound(self.filter).is_err() {
+            self.phase = Phase::Refused(Fault::Inconsistent);
+        }
         let Some(stored) = region.found()? else {
             return Ok(None);
         };
@@ -149,10 +153,6 @@ impl<D: Sizes, F: PartsMut> Job<D> for Loading<'_, F> {
 /// After the device's error or a dropped future, no mixture of two tables is left.
 impl<F: PartsMut> Drop for Loading<'_, F> {
     fn drop(&mut self) {
-        // This check is made here, where little is on the stack.
-        if let Phase::Loaded = self.phase {
-            clear_unless_sound(self.filter);
-        }
         self.go_to(Phase::Survey);
     }
 }

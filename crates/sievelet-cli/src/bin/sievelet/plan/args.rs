@@ -36,7 +36,7 @@ pub struct Args {
     /// The horizon, such as 9s; without --trace, a bare number counts ticks
     #[arg(long, value_name = "T", value_parser = Horizon::parse)]
     pub(super) within: Option<Horizon>,
-    /// Size a History, which keeps a value with each key, for keys of this many bytes
+    /// Size a History, which keeps a value with each key, for keys of this many bytes; with no --within, it has no clock
     #[arg(long, value_name = "K")]
     pub(super) key_bytes: Option<usize>,
     /// The bytes of each value in that History [default: 0]

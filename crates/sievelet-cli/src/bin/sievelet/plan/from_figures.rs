@@ -88,18 +88,17 @@ pub fn plan(args: &Args) -> Result<Report> {
 }
 
 fn history_need(args: &Args) -> Result<HistoryNeed> {
-    let complaint = match (args.key_bytes, args.within) {
-        (None, _) => "--value-bytes needs --key-bytes",
-        (_, None) => "a History's records expire, so it needs --within, such as --within 10min",
+    let complaint = match args.key_bytes {
+        None => "--value-bytes needs --key-bytes",
         _ if args.last.is_none() && args.bytes.is_none() => {
             "a History needs --last, its number of records, or a budget in --bytes"
         }
         _ if args.rate.is_some() => "a History has no false positives: leave out --rate",
-        (Some(key_bytes), Some(within)) => {
+        Some(key_bytes) => {
             return Ok(HistoryNeed {
                 key_bytes,
                 value_bytes: args.value_bytes.unwrap_or(0),
-                within: within.ticks(),
+                within: args.within.map(Horizon::ticks),
             });
         }
     };

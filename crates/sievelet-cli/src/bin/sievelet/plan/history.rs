@@ -13,17 +13,20 @@ pub const KIND: &str = "History";
 pub struct HistoryNeed {
     pub key_bytes: usize,
     pub value_bytes: usize,
-    pub within: u32,
+    /// `None` for a history with no clock.
+    pub within: Option<u32>,
 }
 
 impl HistoryNeed {
     pub fn offer(self, last: u32) -> Result<Offer, ShapeError> {
         let shape = self.shape(last)?;
         let [key, value] = [self.key_bytes, self.value_bytes].map(type_of_width);
-        let [count, within] = [last, self.within].map(|number| grouped(number, '_'));
-        let parameters = format!("key: {key}, value: {value}, last: {count}, within: {within}");
+        let mut parameters = format!("key: {key}, value: {value}, last: {}", grouped(last, '_'));
+        if let Some(within) = self.within {
+            parameters += &format!(", within: {}", grouped(within, '_'));
+        }
         Ok(Offer {
-            horizon_ticks: Some(self.within),
+            horizon_ticks: self.within,
             ..Offer::new(KIND, &parameters, last, shape.ram_bytes(), shape.rate())
         })
     }
