@@ -4,8 +4,11 @@
 mod golden;
 mod history;
 mod model;
+#[path = "../../crates/sievelet-snapshot/tests/models/mod.rs"]
+mod models;
 #[path = "../../crates/sievelet-snapshot/tests/golden/recipe.rs"]
 mod recipe;
+mod records;
 mod snapshots;
 
 #[defmt_test::tests]
@@ -19,7 +22,7 @@ mod tests {
 
     use super::model::{self, HORIZON, KEYS, WINDOW};
     use super::snapshots::{self, check_golden};
-    use super::{golden, history};
+    use super::{golden, history, records};
 
     #[test]
     fn golden_hashes() {
@@ -93,6 +96,21 @@ mod tests {
         static LIST: ConstStaticCell<[history::Record; 300]> =
             ConstStaticCell::new([history::Record::BLANK; 300]);
         history::check(LARGE.take(), LIST.take());
+    }
+
+    #[test]
+    fn histories_that_migrate() {
+        records::histories();
+    }
+
+    #[test]
+    fn sequences() {
+        records::sequences();
+    }
+
+    #[test]
+    fn replay_guards() {
+        records::guards();
     }
 
     #[test]

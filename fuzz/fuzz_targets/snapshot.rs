@@ -4,7 +4,8 @@
 #![no_main]
 
 use sievelet::__any::AnyFilter;
-use sievelet::{Bloom, TimedDedup};
+use sievelet::raw::Layout;
+use sievelet::{Bloom, TimedDedup, history};
 use sievelet_fuzz::{Decoded, reseal};
 use sievelet_snapshot::{Field, Snapshot, restore, restore_from};
 
@@ -46,8 +47,33 @@ fn decode(bytes: &[u8]) {
     if layout.table_bytes() > MAX_TABLE_BYTES {
         return;
     }
+    if let Ok(shape) = history::Shape::try_from(layout) {
+        migrate(shape, snapshot);
+    }
     let table = vec![0; layout.table_bytes()];
     accept(AnyFilter::with_buffer(layout, table).unwrap(), snapshot);
+}
+
+/// Whatever it holds, the history that takes its records must be sound.
+fn migrate(from: history::Shape, snapshot: Snapshot<'_>) {
+    for (last, within) in [(3, None), (300, Some(50))] {
+        let shape =
+            history::Shape::__with_widths(from.key_bytes(), from.value_bytes(), last, within);
+        let layout = Layout::from(shape.unwrap());
+        let mut filter = AnyFilter::with_buffer(layout, vec![0; layout.table_bytes()]).unwrap();
+        let mut copy = filter.clone();
+        if let AnyFilter::History(history) = &mut filter
+            && snapshot.migrate(history).is_ok()
+        {
+            let mut bytes = vec![0; sievelet_snapshot::byte_len(layout)];
+            restore(
+                &mut copy,
+                sievelet_snapshot::save(&filter, &mut bytes).unwrap(),
+            )
+            .unwrap();
+            assert!(copy == filter);
+        }
+    }
 }
 
 fn accept<F: Decoded>(mut filter: F, snapshot: Snapshot<'_>) {

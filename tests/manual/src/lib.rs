@@ -9,6 +9,9 @@ mod readme {}
 #[doc = include_str!("../../../docs/choosing.md")]
 mod choosing {}
 
+#[doc = include_str!("../../../docs/counters.md")]
+mod counters {}
+
 #[doc = include_str!("../../../docs/deduplicating.md")]
 mod deduplicating {}
 

@@ -15,6 +15,7 @@ const WIDE: &str = "the key does not fit this `exact` filter";
 const RECORDS: &str = "(`last` or `senders`) must be from 1 to 65,535";
 const OTHER_KEY: &str = "this filter takes keys of type `u16`, not `u32`";
 const ONE_FIELD: &str = "goes above a struct that has exactly one field";
+const BITS: &str = "`bits` must be from 7 up to the width of its type";
 const BUDGET: &str = "the byte budget is too small";
 
 /// A type, what is done with a filter `f` of it, and the message.
@@ -56,6 +57,22 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("History![key: u8, value: [u8; 1_025], last: 9, within: 5]", "", "at most 1,024 bytes"),
     ("History![key: u8, value: f32, last: 9, within: 5]", "", "`f32` is not plain data"),
     ("History![key: u8, last: 9, within: 5]", "", "with no value, write `value: ()`"),
+    ("History![key: u8, value: u8, last: 65_536]", "", RECORDS),
+    ("History![key: u8, value: u8, senders: 9]", "f.entry(&1)", "write `key: K, value: V, last: N`"),
+    ("History![key: u8, value: u8, last: 9]", "f.entry(&1).age()", "no method named `age`"),
+    ("History![key: u8, value: u8, last: 9, within: 5]", "f.entry(&1, 0).key()", "use the key that you passed"),
+    ("Changes![key: u8, value: u8, last: 9, within: 5]", "", "write `key: K, value: V, senders: N, within: T`"),
+    ("Sequences![key: u8, counter: u8, senders: 0, within: 5]", "", RECORDS),
+    ("Sequences![key: u8, counter: u8, senders: 9, within: 0]", "", HORIZON),
+    ("Sequences![key: u8, counter: u8, bits: 6, senders: 9, within: 5]", "", BITS),
+    ("Sequences![key: u8, counter: u16, bits: 17, senders: 9, within: 5]", "", BITS),
+    ("Sequences![key: u8, counter: u64, senders: 9, within: 5]", "", "`u64` cannot be the counter of a `Sequences`"),
+    ("Sequences![key: u8, counter: u8, senders: 9]", "", "write `key: K, counter: C, senders: N, within: T`"),
+    ("ReplayGuard![key: u8, counter: u32, senders: 65_536]", "", RECORDS),
+    ("ReplayGuard![key: u8, counter: u16, senders: 9]", "", "write `counter: u32` or `u64`"),
+    ("ReplayGuard![key: u8, counter: u32, senders: 9, within: 5]", "", "write `key: K, counter: C, senders: N`"),
+    ("Cuckoo![keys: 9]", "", "write `keys: N, rate: R`, "),
+    ("Dedup![keys: 9, rate: 0.1]", "", "write `last: W, rate: R` or"),
     ("Bloom![key: u16, keys: 9, rate: 0.1]", "f.insert(&7_u32)", OTHER_KEY),
     ("BlockedBloom![key: u16, keys: 9, rate: 0.1]", "f.insert_batch(&[7_u32])", OTHER_KEY),
     ("CountingBloom![key: u16, keys: 9, rate: 0.1]", "f.extend([7_u32])", OTHER_KEY),
@@ -135,6 +152,14 @@ fn each_mistake_is_refused_in_plain_words() {
         assert!(
             first_error.starts_with("error") && said.contains(message),
             "{filter} {call}:\n{said}"
+        );
+        let errors = said
+            .lines()
+            .filter(|line| line.starts_with("error"))
+            .count();
+        assert!(
+            !first_error.starts_with("error: write") || errors == 1,
+            "{filter} gives spurious errors:\n{said}"
         );
         assert!(
             said.contains(&format!("m{index}.rs:1:")),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sievelet::history::Shape;
-use sievelet::{Changes, History, Plain};
+use sievelet::{Changes, History, Plain, ReplayGuard, Sequences};
 use sievelet_snapshot::{KeyType, Save};
 
 use crate::support::{Folder, Outcome, snapshot};
@@ -89,6 +89,54 @@ fn a_changes_is_listed_as_a_history() {
     let folder = Folder::new();
     folder.write("f", snapshot(Save::new(&doors)));
     assert_eq!(rows(&folder.run("inspect f")), [["0", "07:00", "01"]]);
+}
+
+#[test]
+fn a_history_with_no_clock_is_listed_without_ages() {
+    let mut routes = <History![key: u16, value: u8, last: 2]>::new();
+    (1..=3).for_each(|node| routes.entry(&node).set(9));
+    let folder = Folder::new();
+    let outcome = folder
+        .write("f", snapshot(Save::new(&routes)))
+        .run("inspect f");
+    assert_eq!(rows(&outcome), [["03:00", "09"], ["02:00", "09"]]);
+    assert!(outcome.success().contains("1-byte values, no clock"));
+    let report = folder.json("inspect f");
+    assert_eq!(
+        (
+            &report["horizon_ticks"],
+            &report["pushed_out"],
+            &report["notes"]
+        ),
+        (&Value::Null, &json!(1), &json!([]))
+    );
+    assert_eq!(
+        report["history"]["records"][0].get("age_ticks"),
+        Some(&Value::Null)
+    );
+    let outcome = folder.run("query f --key-type hex 0100 0200 0300");
+    assert_eq!(outcome.answers(), "amm");
+}
+
+#[test]
+fn counters_are_listed_as_the_highest_and_its_bits() {
+    let mut heard = <Sequences![key: u16, counter: u8, senders: 8, within: 100]>::new();
+    let mut guard = <ReplayGuard![key: u16, counter: u32, senders: 8]>::new();
+    for counter in [16, 18] {
+        let _ = heard.observe(&7, counter, 0);
+        guard.accept(&7, counter.into()).unwrap();
+    }
+    let folder = Folder::new();
+    folder.write("heard", snapshot(Save::new(&heard)));
+    folder.write("guard", snapshot(Save::new(&guard)));
+    assert_eq!(
+        rows(&folder.run("inspect heard")),
+        [["0", "07:00", "12:05:00:00:00"]]
+    );
+    assert_eq!(
+        rows(&folder.run("inspect guard")),
+        [["07:00", "12:00:00:00:05:00:00:00"]]
+    );
 }
 
 #[test]
@@ -274,6 +322,25 @@ fn a_plan_gives_the_size_of_the_type() {
 }
 
 #[test]
+fn a_plan_with_no_horizon_has_no_clock() {
+    type Packets = History![key: (u32, u32), value: u64, last: 240];
+    let report = Folder::new().json("plan --last 240 --key-bytes 8 --value-bytes 8");
+    let offer = &report["filters"][0];
+    assert_eq!(
+        (
+            &offer["ram_bytes"],
+            &offer["horizon_ticks"],
+            &report["record_bytes"]
+        ),
+        (&json!(size_of::<Packets>()), &Value::Null, &json!(20))
+    );
+    assert_eq!(
+        offer["rust"],
+        "type Seen = sievelet::History![key: [u8; 8], value: [u8; 8], last: 240];"
+    );
+}
+
+#[test]
 fn a_budget_gives_the_most_records_that_fit() {
     let folder = Folder::new();
     let plan = |flags: &str| folder.run(&format!("plan --json --within 9s --key-bytes 4 {flags}"));
@@ -293,7 +360,7 @@ fn a_budget_gives_the_most_records_that_fit() {
 #[test]
 fn a_history_that_cannot_be_planned_is_bad_usage() {
     for (flags, cause) in [
-        ("--last 9 --key-bytes 4", "needs --within"),
+        ("--key-bytes 4", "needs --last"),
         ("--within 9s --key-bytes 4", "needs --last"),
         ("--last 9 --within 9s --value-bytes 4", "needs --key-bytes"),
         (

@@ -5,7 +5,12 @@ mod compression;
 mod field;
 mod golden;
 mod guava;
+mod migration;
+#[path = "../models/mod.rs"]
+mod models;
 mod power_cuts;
+mod record_models;
+mod replay_guard;
 mod round_trip;
 mod serde;
 mod store;

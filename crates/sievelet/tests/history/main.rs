@@ -1,15 +1,22 @@
-//! `History` and `Changes`.
+//! `History`, and the types that are built on it.
 
 mod model;
 mod random_calls;
+#[allow(dead_code, reason = "each suite uses a part")]
+mod skip;
+mod traces;
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddrV4};
 use std::num::NonZero;
 
 use sievelet::Verdict::{Duplicate, New};
-use sievelet::history::Shape;
+use sievelet::history::{Entry, Shape};
 use sievelet::raw::Parts;
-use sievelet::{Changes, History, Plain, ShapeError, Stats};
+use sievelet::sequences::{self, Bits};
+use sievelet::{
+    Changes, History, Plain, ReplayGuard, Sequences, ShapeError, Stats, UntimedHistory,
+    replay_guard,
+};
 
 fn in_buffer(last: usize, horizon: u32) -> History<impl sievelet::StorageMut<Shape>, u32, u8> {
     let shape = Shape::new::<u32, u8>(last, horizon).unwrap();
@@ -136,6 +143,74 @@ fn a_bad_shape_or_buffer_is_an_error() {
 }
 
 #[test]
+fn a_shape_must_agree_with_its_type_about_the_clock() {
+    let (timed, untimed) = (
+        Shape::new::<u8, (u32, u32)>(2, 9),
+        Shape::untimed::<u8, (u32, u32)>(2),
+    );
+    let (timed, untimed) = (timed.unwrap(), untimed.unwrap());
+    let errors = [
+        History::<_, u8, u64>::with_buffer(untimed, [0; 64]).err(),
+        Changes::<_, u8, u64>::with_buffer(untimed, [0; 64]).err(),
+        Sequences::<_, u8, u32>::with_buffer(untimed, [0; 64]).err(),
+        UntimedHistory::<_, u8, u64>::with_buffer(timed, [0; 64]).err(),
+        ReplayGuard::<_, u8, u32>::with_buffer(timed, [0; 64]).err(),
+    ];
+    assert_eq!(errors, [Some(ShapeError::OtherClock); 5]);
+}
+
+#[test]
+fn bad_figures_for_counters_are_errors() {
+    let bits = Err(ShapeError::CounterBitsOutOfRange);
+    assert_eq!(sequences::shape::<u8, Bits<u8, 6>>(1, 1), bits);
+    assert_eq!(sequences::shape::<u8, Bits<u16, 17>>(1, 1), bits);
+    let shape = sequences::shape::<u8, u8>(1, 1).unwrap();
+    assert_eq!(
+        Sequences::<_, u8, Bits<u8, 9>>::with_buffer(shape, [0; 64]).err(),
+        bits.err()
+    );
+    assert_eq!(
+        Sequences::<_, u8, u16>::with_buffer(shape, [0; 64]).err(),
+        Some(ShapeError::OtherWidths)
+    );
+    assert_eq!(
+        sequences::shape::<u8, u8>(1, 0),
+        Err(ShapeError::HorizonOutOfRange)
+    );
+    for senders in [0, 65_536] {
+        assert_eq!(
+            replay_guard::shape::<u8, u32>(senders),
+            Err(ShapeError::RecordsOutOfRange)
+        );
+    }
+}
+
+/// Programs name the record's type like this.
+#[test]
+fn the_record_from_entry_keeps_its_type() {
+    fn entry<S: sievelet::StorageMut<Shape>>(
+        history: &mut History<S, u32, u8>,
+    ) -> Entry<'_, S, u8> {
+        history.entry(&7, 0)
+    }
+    assert!(entry(&mut in_buffer(1, 1)).is_new());
+}
+
+#[test]
+fn a_sender_that_reuses_a_counter_is_dropped_for_one_horizon_at_most() {
+    let mut heard = <Sequences![key: u8, counter: u8, senders: 1, within: 100]>::new();
+    let passed: Vec<_> = (0..250)
+        .filter(|&now| heard.observe(&7, 0, now) == New)
+        .collect();
+    assert_eq!(passed, [0, 101, 202]);
+    heard.resume(53);
+    assert_eq!(
+        [0, 1].map(|now| heard.observe(&7, 0, now)),
+        [Duplicate, New]
+    );
+}
+
+#[test]
 fn plain_types_have_the_stated_bytes() {
     fn check<T: Plain + Copy + PartialEq + std::fmt::Debug>(value: T, zero: T, bytes: &[u8]) {
         let shape = Shape::new::<T, T>(1, 1).unwrap();
@@ -188,6 +263,24 @@ fn every_change_is_reported_even_a_first_reading_of_zero() {
     assert_eq!(verdicts, [New, New, New, New, Duplicate]);
     assert!(doors.forget(&7, 0) && !doors.forget(&7, 0));
     assert_eq!(doors.observe(&7, &1, 0), New);
+}
+
+#[test]
+fn the_last_reports_can_be_read() {
+    let mut doors = Doors::new();
+    assert!(doors.is_empty());
+    for (sender, reading, now) in [(1, 5, 0), (2, 6, 10), (1, 5, 20)] {
+        let _ = doors.observe(&sender, &reading, now);
+    }
+    assert_eq!(
+        doors.iter(100).collect::<Vec<_>>(),
+        [(2, 6, 90), (1, 5, 100)]
+    );
+    assert_eq!(
+        [1, 2].map(|sender| doors.get(&sender, 101)),
+        [None, Some(6)]
+    );
+    assert_eq!((doors.len(), doors.is_empty()), (1, false));
 }
 
 #[test]

@@ -105,6 +105,8 @@ impl<S: StorageMut<Shape> + Clone> Run<S> {
 
     fn call(&mut self) {
         let (key, now) = (self.next_key(), self.next_time());
+        let value = self.list.position(key).map(|at| self.list.row(at).1);
+        assert_eq!(self.history.peek(&key, now), value);
         let rarely = 40 + self.history.capacity() as u32;
         match self.rng.u32(..rarely) {
             0 => self.compare_all(now),
@@ -133,9 +135,16 @@ impl<S: StorageMut<Shape> + Clone> Run<S> {
                     .map(|at| self.list.remove_at(at).value);
                 assert_eq!(self.history.remove(&key, now), removed);
             }
-            roll if roll % 10 == 5 => {
-                let value = self.list.position(key).map(|at| self.list.row(at).1);
-                assert_eq!(self.history.get(&key, now), value);
+            roll if roll % 10 == 5 => assert_eq!(self.history.get(&key, now), value),
+            roll if roll % 20 == 7 => {
+                let oldest = self
+                    .history
+                    .oldest(now)
+                    .map(|it| (it.key(), it.get(), it.age()));
+                assert_eq!(
+                    oldest,
+                    self.list.len().checked_sub(1).map(|at| self.list.row(at))
+                );
             }
             roll if roll % 20 == 6 => {
                 assert_eq!(
@@ -292,9 +301,12 @@ fn noise_in_the_table_makes_no_call_panic_or_loop() {
             match rng.u8(..8) {
                 0 => _ = history.remove(&key, now),
                 1 => history.retain(now, |key, _| key.0 % 7 != 0),
+                2 => _ = history.oldest(now).map(|it| it.remove()),
+                3 => _ = history.try_entry(&key, now),
                 _ => history.entry(&key, now).renew(),
             }
             assert!(history.iter(now).count().max(history.len()) <= last);
+            assert!(history.iter(now).rev().count() <= last);
         }
     }
 }

@@ -13,6 +13,8 @@ pub type ExactDedup = sievelet::Dedup![last: 20, exact: u64];
 pub type ExactTimedDedup = sievelet::TimedDedup![last: 20, exact: u32, within: 1_000];
 /// With time stamps of eight bytes.
 pub type LongHistory = sievelet::History![key: u8, value: u8, last: 40, within: 1 << 30];
+pub type UntimedHistory = sievelet::History![key: u8, value: u8, last: 40];
+pub type Sequences = sievelet::Sequences![key: u8, counter: u8, senders: 20, within: 1_000];
 
 /// Few enough that keys come again.
 const DISTINCT_KEYS: u32 = 150;
@@ -82,6 +84,10 @@ specimens! {
         (it.iter(now).collect::<Vec<_>>(), it.stats());
     LongHistory: |it, key, now|
         it.entry(&(key as u8), now).set(now as u8), it.remove(&(key as u8), now), it.iter(now).last();
+    UntimedHistory: |it, key, now|
+        it.entry(&(key as u8)).set(now as u8), it.remove(&(key as u8)), it.iter().collect::<Vec<_>>();
+    Sequences: |it, key, now|
+        it.observe(&(key as u8 / 6), key as u8, now), it.forget(&(key as u8), now), it.stats();
 }
 
 /// Makes a test for each filter out of each generic function.
@@ -95,7 +101,8 @@ macro_rules! for_every_filter {
                 counting_bloom recipe::CountingBloom, cuckoo recipe::Cuckoo,
                 dedup recipe::Dedup, exact_dedup specimen::ExactDedup,
                 timed_dedup recipe::TimedDedup, exact_timed_dedup specimen::ExactTimedDedup,
-                history recipe::History, long_history specimen::LongHistory);
+                history recipe::History, long_history specimen::LongHistory,
+                untimed_history specimen::UntimedHistory, sequences specimen::Sequences);
         }
     )+};
     (@ $test:ident: $($name:ident $Filter:ty),+) => {$(

@@ -1,0 +1,1 @@
+../../../tooling/src/skip.rs
