@@ -4,6 +4,8 @@
 
 extern crate alloc;
 
+#[cfg(feature = "peers")]
+pub mod counter_peers;
 pub mod heap;
 pub mod in_buffer;
 pub mod in_c;
@@ -26,6 +28,15 @@ pub const KEYS: u32 = 1_000;
 
 /// As many as Meshtastic keeps.
 pub const FEW_RECORDS: u32 = 240;
+
+/// How many senders take turns in the workload of counters.
+pub const SENDERS: u32 = 64;
+
+#[derive(Clone, Copy)]
+pub struct Packet {
+    pub sender: u16,
+    pub counter: u32,
+}
 
 /// What a record keeps beside its key.
 pub type Value = [u8; 8];

@@ -2,10 +2,10 @@
 
 use sievelet::__any::Uniform;
 use sievelet::{
-    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, History, Inline, Key, TimedDedup,
+    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, History, Inline, Key, ReplayGuard, Sequences, TimedDedup, UntimedHistory, Verdict,
 };
 
-use crate::{FEW_RECORDS, KEYS, Subject, Value, value_at};
+use crate::{FEW_RECORDS, KEYS, Packet, SENDERS, Subject, Value, value_at};
 
 /// With one key per tick, the window is full before anything expires.
 pub const HORIZON: u32 = 2 * KEYS;
@@ -89,6 +89,73 @@ impl<K: sievelet::Plain, const BYTES: usize, const SHAPE: u128> Subject<K>
     }
 }
 
+impl<K: sievelet::Plain, const BYTES: usize, const SHAPE: u128> Subject<K>
+    for UntimedHistory<Inline<BYTES, SHAPE>, K, Value>
+{
+    fn create() -> Self {
+        Self::new()
+    }
+
+    fn reset(&mut self, seed: u32) {
+        self.reset(seed);
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, key: &K, now: u32) -> bool {
+        let mut record = self.entry(key);
+        if record.is_new() {
+            record.set(value_at(now));
+        } else {
+            record.renew();
+        }
+        record.is_new()
+    }
+
+    #[inline(always)]
+    fn contains(&mut self, key: &K, _now: u32) -> bool {
+        self.peek(key).is_some()
+    }
+}
+
+impl Subject<Packet> for Heard {
+    fn create() -> Self {
+        Self::new()
+    }
+
+    fn reset(&mut self, seed: u32) {
+        self.reset(seed);
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, packet: &Packet, now: u32) -> bool {
+        self.observe(&packet.sender, packet.counter, now) == Verdict::New
+    }
+
+    /// It has no call that only asks.
+    fn contains(&mut self, packet: &Packet, now: u32) -> bool {
+        !self.insert(packet, now)
+    }
+}
+
+impl Subject<Packet> for Guard {
+    fn create() -> Self {
+        Self::new()
+    }
+
+    fn reset(&mut self, seed: u32) {
+        self.reset(seed);
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, packet: &Packet, _now: u32) -> bool {
+        self.accept(&packet.sender, packet.counter).is_ok()
+    }
+
+    fn contains(&mut self, packet: &Packet, _now: u32) -> bool {
+        self.check(&packet.sender, packet.counter).is_err()
+    }
+}
+
 pub type Plain = Bloom![keys: KEYS, rate: 0.01];
 pub type Blocked = BlockedBloom![keys: KEYS, rate: 0.01];
 pub type Counting = CountingBloom![keys: KEYS, rate: 0.01];
@@ -103,6 +170,11 @@ pub type Exact64 = Dedup![last: KEYS, exact: u64];
 pub type FewRecords = History![key: u64, value: Value, last: FEW_RECORDS, within: HORIZON];
 pub type Records = History![key: u64, value: Value, last: KEYS, within: HORIZON];
 pub type NarrowRecords = History![key: u32, value: Value, last: FEW_RECORDS, within: HORIZON];
+pub type FewUntimed = History![key: u64, value: Value, last: FEW_RECORDS];
+pub type Untimed = History![key: u64, value: Value, last: KEYS];
+
+pub type Heard = Sequences![key: u16, counter: u32, senders: SENDERS, within: HORIZON];
+pub type Guard = ReplayGuard![key: u16, counter: u32, senders: SENDERS];
 
 pub const LARGE: u32 = 100 * KEYS;
 

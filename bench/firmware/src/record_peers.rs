@@ -1,5 +1,6 @@
 //! What firmware would use instead of a `History`.
 
+use const_lru::ConstLru;
 use heapless::index_map::FnvIndexMap;
 use heapless::{Deque, Vec};
 
@@ -147,3 +148,40 @@ impl<const LAST: usize, const SLOTS: usize> Subject<u64> for IndexedMap<LAST, SL
             .is_some()
     }
 }
+
+/// The const-lru crate, which has no clock. Its third parameter is the type of its links.
+macro_rules! lru_subjects {
+    ($($Link:ty),*) => {$(
+        impl<const LAST: usize> Subject<u64> for ConstLru<u64, Value, LAST, $Link> {
+            fn create() -> Self {
+                Self::new()
+            }
+
+            fn reset(&mut self, _seed: u32) {
+                self.clear();
+            }
+
+            /// `entry` searches once, and `get_mut` renews.
+            #[inline(always)]
+            fn insert(&mut self, &key: &u64, now: u32) -> bool {
+                match self.entry(key) {
+                    const_lru::Entry::Occupied(mut known) => {
+                        known.get_mut();
+                        false
+                    }
+                    const_lru::Entry::Vacant(place) => {
+                        place.insert(value_at(now));
+                        true
+                    }
+                }
+            }
+
+            #[inline(always)]
+            fn contains(&mut self, key: &u64, _now: u32) -> bool {
+                self.get_untouched(key).is_some()
+            }
+        }
+    )*};
+}
+
+lru_subjects!(u8, u16);

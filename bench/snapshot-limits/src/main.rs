@@ -19,7 +19,7 @@ use core::panic::PanicInfo;
 
 use cortex_m_semihosting::debug::{self, EXIT_SUCCESS};
 use sievelet::{
-    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, History, TimedDedup, Xor, dedup, xor,
+    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, History, ReplayGuard, TimedDedup, Xor, dedup, xor,
 };
 
 use operations::{any_filter, both_views, filled, filled_now, view};
@@ -56,6 +56,13 @@ fn main() -> ! {
         (0..black_box(10)).for_each(|key| history.entry(&key, 0).set(7));
         history
     });
+    any_filter("ReplayGuard", || {
+        let mut guard = <ReplayGuard![key: u16, counter: u32, senders: 80]>::new();
+        guard.reset(operations::SEED);
+        (0..black_box(10)).for_each(|sender| _ = guard.accept(&sender, 7));
+        guard
+    });
+    migrations();
     in_a_buffer();
     a_list();
     growing::in_flash();
@@ -67,6 +74,23 @@ fn main() -> ! {
     loop {
         debug::exit(EXIT_SUCCESS);
     }
+}
+
+#[inline(never)]
+fn migrations() {
+    let bytes = operations::golden!(history);
+    let Ok(snapshot) = &sievelet_snapshot::Snapshot::parse(black_box(bytes)) else {
+        return stack::report("Snapshot::migrate", "History", 0, false);
+    };
+    let mut history = <History![key: u64, value: (u16, bool), last: 30, within: 9_000]>::new();
+    measure("Snapshot::migrate", "History", &mut || {
+        snapshot.migrate(&mut history)
+    });
+    // A guard's record of the same widths does not exist, so this is the refusal.
+    let mut guard = <ReplayGuard![key: u64, counter: u32, senders: 30]>::new();
+    measure("Snapshot::migrate", "ReplayGuard", &mut || {
+        snapshot.migrate(&mut guard).is_err()
+    });
 }
 
 #[inline(never)]

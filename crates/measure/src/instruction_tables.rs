@@ -11,6 +11,7 @@ use crate::manual::{table, whole};
 pub(crate) const SET_CALLS: &[&str] = &["insert", "hit", "miss"];
 pub(crate) const WINDOW_CALLS: &[&str] = &["new", "duplicate"];
 pub(crate) const RECORD_CALLS: &[&str] = &["made", "renewed"];
+pub(crate) const COUNTER_CALLS: &[&str] = &["in order", "copy"];
 
 const HEADLINES: [(&str, &[&str]); 9] = [
     ("TimedDedup, 0.1%", WINDOW_CALLS),

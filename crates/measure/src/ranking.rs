@@ -2,7 +2,9 @@
 
 use crate::cycles::MODELS;
 use crate::figures::Figures;
-use crate::instruction_tables::{RECORD_CALLS, Row, SET_CALLS, WINDOW_CALLS, headline_rows};
+use crate::instruction_tables::{
+    COUNTER_CALLS, RECORD_CALLS, Row, SET_CALLS, WINDOW_CALLS, headline_rows,
+};
 use crate::manual::table;
 
 /// A lead of less than this is within what the model leaves out.
@@ -12,7 +14,7 @@ const CLEAR_LEAD: f64 = 1.05;
 /// trails it with the slow one.
 pub(crate) fn changes_table(figures: &Figures) -> String {
     let mut lines = Vec::new();
-    for calls in [WINDOW_CALLS, RECORD_CALLS, SET_CALLS] {
+    for calls in [WINDOW_CALLS, RECORD_CALLS, COUNTER_CALLS, SET_CALLS] {
         let mut rows = headline_rows(figures, calls);
         // The sets that are only read would repeat what their kinds' rows say.
         rows.retain(|row| calls != SET_CALLS || row.mean("M0", "insert").is_some());

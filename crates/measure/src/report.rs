@@ -7,7 +7,9 @@ use anyhow::Result;
 use tooling::root;
 
 use crate::figures::Figures;
-use crate::instruction_tables::{self as tables, RECORD_CALLS, SET_CALLS, WINDOW_CALLS};
+use crate::instruction_tables::{
+    self as tables, COUNTER_CALLS, RECORD_CALLS, SET_CALLS, WINDOW_CALLS,
+};
 use crate::manual::{PERFORMANCE, replace_section};
 use crate::{ranking, small_windows};
 
@@ -17,9 +19,10 @@ const PREFACE: &str = "# Every count
 `cargo xtask bench --save` writes this page. [Performance](../../docs/performance.md) gives the method.
 Instructions are counted under emulation. Cycles come from a model, and were not timed on a chip.
 ";
-const WORKLOADS: [(&str, &[&str]); 3] = [
+const WORKLOADS: [(&str, &[&str]); 4] = [
     ("windows", WINDOW_CALLS),
     ("records", RECORD_CALLS),
+    ("counters", COUNTER_CALLS),
     ("sets", SET_CALLS),
 ];
 

@@ -22,7 +22,7 @@ const IMAGES: [(&str, &str); 4] = [("s", ""), ("z", ""), ("3", ""), ("s", "forei
 /// The most bytes that an operation may take. docs/snapshots.md states the same.
 fn limit(operation: &str) -> u32 {
     match operation {
-        "Store::save_piece" => 512,
+        "Store::save_piece" | "Snapshot::migrate" => 512,
         _ if operation.starts_with("AsyncStore::") => 512,
         _ if operation.starts_with("Store::") => 400,
         "a view" | "control" => 384,

@@ -1,5 +1,7 @@
 //! Distinct keys that look random, by number.
 
+use bench_firmware::{Packet, SENDERS};
+
 pub trait Numbered: Copy {
     const BYTES: usize = size_of::<Self>();
 
@@ -36,5 +38,17 @@ impl Numbered for u128 {
 impl Numbered for [u8; 16] {
     fn nth(number: u32) -> Self {
         u128::nth(number).to_le_bytes()
+    }
+}
+
+/// The senders take turns, and each counts up.
+impl Numbered for Packet {
+    const BYTES: usize = size_of::<u16>();
+
+    fn nth(number: u32) -> Self {
+        Self {
+            sender: scatter(number % SENDERS) as u16,
+            counter: number / SENDERS,
+        }
     }
 }

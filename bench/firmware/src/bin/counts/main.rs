@@ -15,7 +15,7 @@ mod trace;
 mod workload;
 
 use bench_firmware::ours::{self, HORIZON, LARGE};
-use bench_firmware::{FEW_RECORDS, KEYS, entry, in_buffer, in_c, typed};
+use bench_firmware::{FEW_RECORDS, KEYS, SENDERS, entry, in_buffer, in_c, typed};
 use semihosting::{println, process};
 use snapshots::both_ways;
 use workload::Row;
@@ -112,6 +112,11 @@ fn our_records() {
     many.records::<u64, ours::Records>();
     few.mass_expiry::<u64, ours::FewRecords>();
     many.mass_expiry::<u64, ours::Records>();
+
+    records("History, no clock, 240 records", FEW_RECORDS).records::<u64, ours::FewUntimed>();
+    records("History, no clock, 1,000 records", KEYS).records::<u64, ours::Untimed>();
+    records("Sequences, 64 senders", SENDERS).counters::<ours::Heard>();
+    records("ReplayGuard, 64 senders", SENDERS).counters::<ours::Guard>();
 }
 
 /// The name of each row is its twin's, after "Typed ".
@@ -138,7 +143,8 @@ fn our_large_filters() {
 
 #[cfg(feature = "peers")]
 fn the_peers() {
-    use bench_firmware::peers;
+    use bench_firmware::{Value, counter_peers, peers};
+    use const_lru::ConstLru;
     use bench_firmware::record_peers::{IndexedMap, Scan};
 
     each_key!(peer set, row("fastbloom, 1%", 40_000), peers::Fastbloom);
@@ -162,6 +168,10 @@ fn the_peers() {
         KEYS,
     )
     .records::<u64, IndexedMap<MANY, 2_048>>();
+    records("const-lru, 240 records", FEW_RECORDS).records::<u64, ConstLru<u64, Value, FEW, u8>>();
+    records("const-lru, 1,000 records", KEYS).records::<u64, ConstLru<u64, Value, MANY, u16>>();
+    records("scan of bitmaps, 64 senders", SENDERS).counters::<counter_peers::Scan>();
+    records("const-lru of bitmaps, 64 senders", SENDERS).counters::<counter_peers::Lru>();
 }
 
 #[entry]

@@ -4,7 +4,7 @@ use core::hash::Hasher as _;
 use core::hint::black_box;
 
 use bench_firmware::ours::HORIZON;
-use bench_firmware::{KEYS, Subject, contains, heap, insert, remove};
+use bench_firmware::{KEYS, Packet, SENDERS, Subject, contains, heap, insert, remove};
 use semihosting::println;
 
 use crate::counter::Call;
@@ -83,6 +83,26 @@ impl Row {
     pub fn records<K: Numbered, S: Subject<K>>(self) {
         let [made, renewed] = self.stream::<K, S>();
         self.report::<K>(&[("made", made), ("renewed", renewed)]);
+    }
+
+    /// With every sender known, and senders in random order: the next packet, and a copy of it.
+    #[inline(never)]
+    pub fn counters<S: Subject<Packet>>(self) {
+        let (mut in_order, mut copies) = <(Tally, Tally)>::default();
+        self.in_rounds::<Packet, S>(|filter, _| {
+            let mut latest: [u32; SENDERS as usize] = core::array::from_fn(|it| it as u32);
+            for first in latest {
+                assert!(insert(filter, &Packet::nth(first), 0));
+            }
+            for now in 0..self.calls_in_round() {
+                let packet = &mut latest[(u32::nth(now) % SENDERS) as usize];
+                *packet += SENDERS;
+                assert!(in_order.call(insert::<Packet, S>, filter, *packet, now));
+                assert!(!copies.call(insert::<Packet, S>, filter, *packet, now));
+            }
+            self.calls_in_round()
+        });
+        self.report::<Packet>(&[("in order", in_order), ("copy", copies)]);
     }
 
     fn stream<K: Numbered, S: Subject<K>>(self) -> [Tally; 2] {

@@ -13,9 +13,9 @@ use core::hint::black_box;
 use bench_firmware::entry;
 use sievelet::raw::{Layout, PartsMut};
 use sievelet::{
-    BlockedBloom, Bloom, Buffer, Changes, CountingBloom, Cuckoo, Dedup, FilterMut, Hashed, History,
-    Key, Plain, Prehashed, StorageMut, TimedDedup, Xor, blocked_bloom, bloom, counting_bloom,
-    cuckoo, dedup, history, timed_dedup, xor,
+    BlockedBloom, Bloom, Buffer, CountingBloom, Cuckoo, Dedup, FilterMut, Hashed,
+    Key, Prehashed, StorageMut, TimedDedup, Xor, blocked_bloom, bloom, counting_bloom,
+    cuckoo, dedup, timed_dedup, xor,
 };
 
 const BUFFERS: bool = cfg!(with = "buffers");
@@ -48,6 +48,8 @@ macro_rules! calls {
         }));
     )+}};
 }
+
+mod records;
 
 fn shared<F: PartsMut + PartialEq>() {
     calls!(F, (), |filter, _none| filter.discard(), filter.seed());
@@ -199,58 +201,6 @@ fn timed<S: StorageMut<timed_dedup::Shape>>() {
     });
 }
 
-fn history<S: StorageMut<history::Shape>, K: Plain, V: Plain>(_: Option<&History<S, K, V>>) {
-    shared::<History<S, K, V>>();
-    calls!(
-        History<S, K, V>,
-        (&K, u32),
-        |records, at| {
-            let mut record = records.entry(at.0, at.1);
-            record.set(black_box(record.get()));
-            record.renew();
-            (record.is_new(), record.age())
-        },
-        records.contains(at.0, at.1),
-        records.get(at.0, at.1).map(black_box).is_some(),
-        records.remove(at.0, at.1).map(black_box).is_some()
-    );
-    calls!(
-        History<S, K, V>,
-        u32,
-        |records, ticks| records.advance(ticks),
-        records.resume(ticks),
-        records.reset(ticks),
-        (records.stats(), records.is_empty())
-    );
-    list(any::<&mut History<S, K, V>>(), |records| {
-        black_box(records.iter(any()).map(black_box).count());
-    });
-    list(any::<&mut History<S, K, V>>(), |records| {
-        records.retain(any(), |key, value| black_box((key, value, true)).2);
-    });
-    calls!(
-        Changes<S, K, V>,
-        &(K, V, u32),
-        |changes, at| changes.observe(&at.0, &at.1, at.2),
-        changes.forget(&at.0, at.2)
-    );
-}
-
-fn histories() {
-    history(None::<&History![key: (u32, u32), value: [u8; 8], last: 240, within: 600_000]>);
-    history(None::<&History![key: u8, value: (), last: 1, within: 1]>);
-    history(None::<&History![key: [u8; 7], value: Option<i16>, last: 65_535, within: 1 << 30]>);
-    if BUFFERS {
-        history(None::<&History<Buffer<history::Shape, &mut [u8]>, u64, (u16, bool)>>);
-        let shape = history::Shape::new::<u64, u8>(any(), any());
-        black_box(
-            shape
-                .and_then(|shape| History::<_, u64, u8>::with_buffer(shape, any::<&mut [u8]>()))
-                .is_ok(),
-        );
-    }
-}
-
 /// Runs `$calls` on each type's storage.
 macro_rules! fixed {
     ($calls:ident: $Filter:ident $([$($size:tt)*])*) => {{
@@ -378,7 +328,7 @@ fn run_time_shapes() {
 fn main() -> ! {
     sets();
     windows();
-    histories();
+    records::all();
     lists();
     run_time_shapes();
     keyed::<Bloom![keys: 1_000, rate: 1e-6], Hashed<u32, sievelet::Hasher>>();
