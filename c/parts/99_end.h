@@ -1,0 +1,5 @@
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
+
+#endif /* SIEVELET_H */
