@@ -76,7 +76,9 @@ impl Subject<Packet> for Lru {
 
     #[inline(always)]
     fn insert(&mut self, packet: &Packet, _now: u32) -> bool {
-        self.entry(packet.sender).or_default().accept(packet.counter)
+        self.entry(packet.sender)
+            .or_default()
+            .accept(packet.counter)
     }
 
     fn contains(&mut self, packet: &Packet, now: u32) -> bool {

@@ -2,7 +2,8 @@
 
 use sievelet::__any::Uniform;
 use sievelet::{
-    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, History, Inline, Key, ReplayGuard, Sequences, TimedDedup, UntimedHistory, Verdict,
+    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, History, Inline, Key, ReplayGuard,
+    Sequences, TimedDedup, UntimedHistory, Verdict,
 };
 
 use crate::{FEW_RECORDS, KEYS, Packet, SENDERS, Subject, Value, value_at};

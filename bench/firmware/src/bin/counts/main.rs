@@ -143,9 +143,9 @@ fn our_large_filters() {
 
 #[cfg(feature = "peers")]
 fn the_peers() {
+    use bench_firmware::record_peers::{IndexedMap, Scan};
     use bench_firmware::{Value, counter_peers, peers};
     use const_lru::ConstLru;
-    use bench_firmware::record_peers::{IndexedMap, Scan};
 
     each_key!(peer set, row("fastbloom, 1%", 40_000), peers::Fastbloom);
     each_key!(peer set, row("fastbloom with foldhash, 1%", 40_000), peers::FastbloomFoldhash);

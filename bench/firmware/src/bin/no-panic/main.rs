@@ -13,9 +13,9 @@ use core::hint::black_box;
 use bench_firmware::entry;
 use sievelet::raw::{Layout, PartsMut};
 use sievelet::{
-    BlockedBloom, Bloom, Buffer, CountingBloom, Cuckoo, Dedup, FilterMut, Hashed,
-    Key, Prehashed, StorageMut, TimedDedup, Xor, blocked_bloom, bloom, counting_bloom,
-    cuckoo, dedup, timed_dedup, xor,
+    BlockedBloom, Bloom, Buffer, CountingBloom, Cuckoo, Dedup, FilterMut, Hashed, Key, Prehashed,
+    StorageMut, TimedDedup, Xor, blocked_bloom, bloom, counting_bloom, cuckoo, dedup, timed_dedup,
+    xor,
 };
 
 const BUFFERS: bool = cfg!(with = "buffers");
