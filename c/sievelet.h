@@ -1633,19 +1633,15 @@ SIEVELET_INLINE_ uint8_t *sievelet_append_(const sievelet_records_ *h, sievelet_
     return record;
 }
 
-SIEVELET_FUNCTION_ void sievelet_empty_(sievelet_age_ring_ *ring, uint32_t *clock, uint32_t clock_words, uint8_t *table,
-                                        uint32_t table_bytes, uint32_t spread_seed)
-{
-    sievelet_zero_(ring, sizeof *ring);
-    sievelet_zero_(clock, (size_t)(4 * clock_words));
-    sievelet_zero_(table, (size_t)table_bytes);
-    ring->spread_seed = spread_seed;
-}
-
+/* The clock follows the ring. So does the table, unless it lies in a buffer. */
 SIEVELET_INLINE_ void sievelet_reset_records_(const sievelet_records_ *h, uint32_t spread_seed)
 {
-    sievelet_empty_(h->ring, h->clock, h->horizon != 0 ? (uint32_t)SIEVELET_CLOCK_WORDS_ : 0, h->table,
-                    h->places.length * sievelet_record_bytes_(h), spread_seed);
+    size_t state_bytes = sizeof *h->ring + (h->horizon != 0 ? 4u * SIEVELET_CLOCK_WORDS_ : 0);
+    size_t table_bytes = (size_t)(h->places.length * sievelet_record_bytes_(h));
+    if (h->table == (uint8_t *)h->ring + state_bytes) state_bytes += table_bytes;
+    else sievelet_zero_(h->table, table_bytes);
+    sievelet_zero_(h->ring, state_bytes);
+    h->ring->spread_seed = spread_seed;
 }
 
 /* ---- The expiry of records: clock.rs and history/ring.rs ---- */
@@ -2764,7 +2760,7 @@ SIEVELET_FUNCTION_ bool sievelet_contains_u64(const sievelet_set *set, uint64_t 
     typedef struct { char before_; name##_##part##_ aligned_; } name##_##part##_probe_;            \
     SIEVELET_REQUIRE_(name##_error_a_##part##_may_take_at_most_1024_bytes, sizeof(Type) <= 1024)   \
     SIEVELET_REQUIRE_(name##_error_a_##part##_must_be_plain_data, SIEVELET_IS_PLAIN_(name##_##part##_)) \
-    SIEVELET_LOCAL_INLINE_ sievelet_data_ name##_##part##_data_(const name##_##part##_ *variable_) \
+    SIEVELET_LOCAL_INLINE_ sievelet_data_ name##_##part##_data_(name##_##part##_ *variable_)       \
     { return sievelet_data_at_(variable_, sizeof(Type), sizeof(name##_##part##_probe_) - sizeof(Type)); }
 
 /* The same for a type whose bytes are compared. `name_part_dense_` makes them fit for that. */

@@ -21,7 +21,7 @@ static void store_word(uint8_t *bytes, uint32_t word)
 static void seal(uint8_t *bytes, size_t size)
 {
     store_word(bytes + LENGTH_AT, (uint32_t)size | (uint32_t)(bytes[LENGTH_AT + 3] >> 7) << 31);
-    store_word(bytes + size - 4, sievelet_checksum_(bytes, (uint32_t)size - 4));
+    store_word(bytes + size - 4, sievelet_checksum_(0, bytes, (uint32_t)size - 4));
 }
 
 typedef sievelet_status opener(sievelet_set *, const void *, size_t, uint8_t);

@@ -209,18 +209,14 @@ SIEVELET_INLINE_ uint8_t *sievelet_append_(const sievelet_records_ *h, sievelet_
     return record;
 }
 
-SIEVELET_FUNCTION_ void sievelet_empty_(sievelet_age_ring_ *ring, uint32_t *clock, uint32_t clock_words, uint8_t *table,
-                                        uint32_t table_bytes, uint32_t spread_seed)
-{
-    sievelet_zero_(ring, sizeof *ring);
-    sievelet_zero_(clock, (size_t)(4 * clock_words));
-    sievelet_zero_(table, (size_t)table_bytes);
-    ring->spread_seed = spread_seed;
-}
-
+/* The clock follows the ring. So does the table, unless it lies in a buffer. */
 SIEVELET_INLINE_ void sievelet_reset_records_(const sievelet_records_ *h, uint32_t spread_seed)
 {
-    sievelet_empty_(h->ring, h->clock, h->horizon != 0 ? (uint32_t)SIEVELET_CLOCK_WORDS_ : 0, h->table,
-                    h->places.length * sievelet_record_bytes_(h), spread_seed);
+    size_t state_bytes = sizeof *h->ring + (h->horizon != 0 ? 4u * SIEVELET_CLOCK_WORDS_ : 0);
+    size_t table_bytes = (size_t)(h->places.length * sievelet_record_bytes_(h));
+    if (h->table == (uint8_t *)h->ring + state_bytes) state_bytes += table_bytes;
+    else sievelet_zero_(h->table, table_bytes);
+    sievelet_zero_(h->ring, state_bytes);
+    h->ring->spread_seed = spread_seed;
 }
 

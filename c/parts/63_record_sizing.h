@@ -21,7 +21,7 @@
     typedef struct { char before_; name##_##part##_ aligned_; } name##_##part##_probe_;            \
     SIEVELET_REQUIRE_(name##_error_a_##part##_may_take_at_most_1024_bytes, sizeof(Type) <= 1024)   \
     SIEVELET_REQUIRE_(name##_error_a_##part##_must_be_plain_data, SIEVELET_IS_PLAIN_(name##_##part##_)) \
-    SIEVELET_LOCAL_INLINE_ sievelet_data_ name##_##part##_data_(const name##_##part##_ *variable_) \
+    SIEVELET_LOCAL_INLINE_ sievelet_data_ name##_##part##_data_(name##_##part##_ *variable_)       \
     { return sievelet_data_at_(variable_, sizeof(Type), sizeof(name##_##part##_probe_) - sizeof(Type)); }
 
 /* The same for a type whose bytes are compared. `name_part_dense_` makes them fit for that. */

@@ -1,6 +1,7 @@
 //! c/sievelet.h against the Rust, which is the reference.
 
 mod c_builds;
+mod c_records;
 mod c_refusals;
 mod c_sets;
 mod c_sizing;

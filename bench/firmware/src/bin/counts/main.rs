@@ -179,6 +179,8 @@ fn main() -> ! {
     counter::start();
     if cfg!(with = "c") {
         row("C", 400_000).window::<u32, in_c::TimedWindow>();
+        records("C, with a clock", FEW_RECORDS).records::<u64, in_c::TimedHistory>();
+        records("C, no clock", FEW_RECORDS).records::<u64, in_c::UntimedHistory>();
         process::exit(0);
     }
     #[cfg(target_arch = "arm")]

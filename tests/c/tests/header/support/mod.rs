@@ -2,6 +2,8 @@ pub mod compiler;
 pub mod driver;
 pub mod key;
 pub mod pair;
+pub mod record_script;
+pub mod record_traffic;
 pub mod script;
 pub mod sets;
 pub mod snapshots;
