@@ -1,5 +1,6 @@
 //! What a release must pass: a new user's first steps, each feature alone, and the old interface.
 
+pub mod arduino;
 pub mod features;
 mod new_user;
 mod oldest;

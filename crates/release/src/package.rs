@@ -1,5 +1,5 @@
 //! `cargo xtask package`: uses the crates from outside the checkout, by a git URL and from the
-//! archives that would be published.
+//! archives that would be published. It also makes the Arduino library.
 
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
@@ -12,11 +12,14 @@ use emulator::machine::MICROBIT;
 use tooling::{cargo, command, root, setup};
 
 use crate::new_user::follow_readme;
-use crate::{COMMAND, DERIVE, LIBRARIES, manifest, oldest};
+use crate::{COMMAND, DERIVE, LIBRARIES, arduino, manifest, oldest};
 
-/// Builds the README's firmware and installs the command, both ways. Then builds each crate with
-/// its oldest dependencies.
+/// Writes the Arduino library's zip. Builds the README's firmware and installs the command, both
+/// ways. Then builds each crate with its oldest dependencies.
 pub fn run() -> Result<()> {
+    let library = arduino::write_zip(&root().join("target"))?;
+    eprintln!("The Arduino library is {}", library.display());
+
     setup::ensure(&MICROBIT.needs())?;
     let work = tempfile::tempdir()?;
     let url = commit_copy(work.path())?;

@@ -26,7 +26,8 @@ enum Task {
     Size(measure::size::Args),
     /// Measure the whole grid of false-positive rates, and write the manual's table and plot
     Accuracy,
-    /// Use the crates as a new user would: by a git URL, and from the archives to be published
+    /// Make the Arduino library's zip, and use the crates as a new user would: by a git URL, and
+    /// from the archives to be published
     Package,
     /// Check that programs written against any release still compile
     Semver(release::semver::Args),

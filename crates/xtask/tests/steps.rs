@@ -146,3 +146,18 @@ fn the_tests_on_the_host_need_tshark() {
     let (passed, said) = test(machine.path(), &["host"], "nothing");
     assert!(!passed && said.starts_with("tshark is missing"), "{said}");
 }
+
+#[test]
+fn the_arduino_step_installs_with_apt_and_skips_aloud_with_another_manager() {
+    let (debian, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    write_script(&debian.path().join("id"), "echo 0");
+    write_script(&debian.path().join("apt-get"), "");
+    let (passed, said) = test(debian.path(), &["arduino"], "nothing");
+    let install = "apt-get install --no-install-recommends arduino-builder -y --no-remove";
+    assert!(!passed && said.contains(install), "{said}");
+
+    write_script(&other.path().join("brew"), "");
+    let (passed, said) = test(other.path(), &["arduino"], "test");
+    assert!(passed && !said.contains("Running"), "{said}");
+    assert!(said.contains("SKIPPED: no package manager"), "{said}");
+}

@@ -1,9 +1,7 @@
-//! The files beside `sievelet.h` that bring it into a CMake or a PlatformIO build.
+//! The file beside `sievelet.h` that brings it into a CMake build.
 
 use std::fs;
 use std::process::Command;
-
-use serde_json::Value;
 
 use crate::support::{Folder, Outcome, code_blocks, is_installed, outside};
 
@@ -59,14 +57,4 @@ fn cmake_builds_firmware_from_a_clone_and_from_a_git_url() {
         run(&format!("cmake --build {build}"));
         Outcome::of(&mut Command::new(folder.path(build).join("firmware"))).success();
     }
-}
-
-#[test]
-fn the_platformio_library_has_the_version_and_the_licence_of_the_crates() {
-    let Some(c) = outside("../../c") else { return };
-    let library: Value =
-        serde_json::from_slice(&fs::read(c.join("library.json")).unwrap()).unwrap();
-    assert_eq!(library["version"], env!("CARGO_PKG_VERSION"));
-    assert_eq!(library["license"], env!("CARGO_PKG_LICENSE"));
-    assert!(c.join(library["headers"].as_str().unwrap()).is_file());
 }

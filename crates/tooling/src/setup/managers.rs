@@ -42,7 +42,7 @@ pub(super) struct Manager {
     refresh: Option<&'static str>,
     needs_root: bool,
     /// In the order of [`Package`](super::Package).
-    pub names: [Option<&'static str>; 12],
+    pub names: [Option<&'static str>; 15],
 }
 
 const MANAGERS: [Manager; 5] = [
@@ -65,6 +65,9 @@ const MANAGERS: [Manager; 5] = [
             Some("git"),
             Some("tshark"),
             Some("bsdutils"),
+            Some("arduino-builder"),
+            Some("arduino-core-avr"),
+            Some("simavr"),
         ],
     },
     Manager {
@@ -86,6 +89,9 @@ const MANAGERS: [Manager; 5] = [
             Some("git"),
             Some("wireshark-cli"),
             Some("/usr/bin/script"),
+            None,
+            None,
+            None,
         ],
     },
     Manager {
@@ -107,6 +113,9 @@ const MANAGERS: [Manager; 5] = [
             Some("git"),
             Some("wireshark-cli"),
             Some("util-linux"),
+            None,
+            None,
+            None,
         ],
     },
     Manager {
@@ -128,6 +137,9 @@ const MANAGERS: [Manager; 5] = [
             Some("git"),
             Some("wireshark"),
             None,
+            None,
+            None,
+            None,
         ],
     },
     Manager {
@@ -147,6 +159,9 @@ const MANAGERS: [Manager; 5] = [
             None,
             None,
             Some("Git.Git"),
+            None,
+            None,
+            None,
             None,
             None,
         ],

@@ -12,7 +12,7 @@ use std::fmt;
 
 use anyhow::{Result, bail, ensure};
 
-pub use packages::Package;
+pub use packages::{ARDUINO_HARDWARE, Package};
 use question::Answer;
 
 /// Something that a task cannot do without.

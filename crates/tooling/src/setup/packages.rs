@@ -35,6 +35,12 @@ pub enum Package {
     Tshark,
     /// util-linux's `script`, which gives a test a terminal.
     Script,
+    /// The program that the Arduino IDE builds a sketch with.
+    ArduinoBuilder,
+    /// Arduino's core for AVR boards, which brings the compiler and its C library.
+    ArduinoCore,
+    /// The emulator for AVR.
+    Simavr,
 }
 
 /// Where Debian and Fedora keep Guava.
@@ -42,6 +48,9 @@ const GUAVA_JARS: [&str; 2] = [
     "/usr/share/java/guava.jar",
     "/usr/share/java/guava/guava.jar",
 ];
+
+/// Where Debian keeps Arduino's cores.
+pub const ARDUINO_HARDWARE: &str = "/usr/share/arduino/hardware";
 
 impl Package {
     /// The program or file that the package is wanted for.
@@ -59,6 +68,9 @@ impl Package {
             Self::Git => "git",
             Self::Tshark => "tshark",
             Self::Script => "script",
+            Self::ArduinoBuilder => "arduino-builder",
+            Self::ArduinoCore => "Arduino.h",
+            Self::Simavr => "simavr",
         }
     }
 
@@ -71,6 +83,11 @@ impl Package {
         self.file().into()
     }
 
+    /// Whether it is installed, or this machine's package manager has it.
+    pub fn is_available(self) -> bool {
+        self.is_installed() || self.source().is_some()
+    }
+
     /// Whether it works from any folder. The others look for their files at fixed paths.
     fn can_be_unpacked(self) -> bool {
         matches!(self, Self::QemuArm | Self::QemuRiscv)
@@ -79,6 +96,10 @@ impl Package {
     pub(super) fn is_installed(self) -> bool {
         match self {
             Self::Guava => GUAVA_JARS.iter().any(|jar| Path::new(jar).is_file()),
+            Self::ArduinoCore => {
+                let core = Path::new(ARDUINO_HARDWARE).join("arduino/avr/cores/arduino");
+                core.join(self.file()).is_file()
+            }
             _ => command::exists(self.file()) || unpacked::works(self.file()),
         }
     }

@@ -92,7 +92,7 @@ pub(super) fn quick_tests() -> Result<()> {
 }
 
 /// The same packages and features as in the full steps, so that nothing is built again.
-fn in_top_workspace(subcommand: &str) -> Command {
+pub(super) fn in_top_workspace(subcommand: &str) -> Command {
     let mut cargo = cargo::in_folder("");
     cargo.args([subcommand, "--locked", "--workspace", "--all-features"]);
     cargo

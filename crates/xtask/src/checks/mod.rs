@@ -1,5 +1,6 @@
 //! `cargo xtask test`: chooses the steps, sets the machine up for them, and runs them.
 
+mod arduino;
 mod c_reference;
 mod commands;
 mod lanes;

@@ -5,7 +5,7 @@ use emulator::Board;
 use emulator::machine::MICROBIT;
 use tooling::setup::{Need, Package};
 
-use super::{c_reference, commands, snapshot};
+use super::{arduino, c_reference, commands, snapshot};
 
 pub(super) struct Step {
     pub name: &'static str,
@@ -90,6 +90,11 @@ pub(super) const LANES: [&[Step]; 2] = [
                 for_rust.chain([Need::Package(Package::ArmGcc)]).collect()
             },
             run: commands::firmware_tests,
+        },
+        Step {
+            name: "arduino",
+            needs: arduino::needs,
+            run: arduino::check,
         },
     ],
 ];
