@@ -162,6 +162,14 @@ fn doubt_is_said_first_and_the_shorter_horizon_is_taken() {
 fn only_readings_that_come_back_point_to_changes() {
     let sensors = known("mixed-sensors.jsonl").json(&format!("plan --trace trace {SENSOR_KEY}"));
     assert!(sensors["hint"].as_str().unwrap().contains("`Changes`"));
+    for (language, name) in [
+        ("c", "`SIEVELET_CHANGES`:"),
+        ("cpp", "`sievelet::Changes`:"),
+    ] {
+        let line = format!("plan --trace trace {SENSOR_KEY} --language {language}");
+        let report = known("mixed-sensors.jsonl").json(&line);
+        assert!(report["hint"].as_str().unwrap().contains(name));
+    }
     for name in ["two-counters.csv", "short-sessions.csv", "stuck-sender.csv"] {
         assert_eq!(
             known(name).json("plan --trace trace")["hint"],

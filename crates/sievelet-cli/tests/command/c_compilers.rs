@@ -1,13 +1,15 @@
-//! Compiles a program against `sievelet.h` as C and as C++, and runs it.
+//! Compiles a program against the headers, as C and as C++, and runs it.
 
 use std::process::Command;
 
 use crate::support::{Folder, Outcome, is_installed, outside};
 
-const COMPILERS: [(&str, [&str; 2]); 4] = [
-    ("gcc", ["-xc", "-std=c99"]),
+/// A program, and the flags that choose its language.
+type Compiler = (&'static str, [&'static str; 2]);
+
+const C_COMPILERS: [Compiler; 2] = [("gcc", ["-xc", "-std=c99"]), ("clang", ["-xc", "-std=c99"])];
+const CPP_COMPILERS: [Compiler; 2] = [
     ("g++", ["-xc++", "-std=c++11"]),
-    ("clang", ["-xc", "-std=c99"]),
     ("clang++", ["-xc++", "-std=c++11"]),
 ];
 const WARNINGS: [&str; 5] = ["-Wall", "-Wextra", "-Wconversion", "-pedantic", "-Werror"];
@@ -30,12 +32,33 @@ pub fn printed_bytes(bytes: &[u8]) -> String {
 
 /// Requires the program to print these lines under each compiler that is installed.
 pub fn assert_prints(folder: &Folder, definitions: &str, main: &str, expected: &[String]) {
+    assert_prints_under(
+        &[C_COMPILERS, CPP_COMPILERS].concat(),
+        folder,
+        definitions,
+        main,
+        expected,
+    );
+}
+
+/// The same for a program that is only C++.
+pub fn assert_cpp_prints(folder: &Folder, definitions: &str, main: &str, expected: &[String]) {
+    assert_prints_under(&CPP_COMPILERS, folder, definitions, main, expected);
+}
+
+fn assert_prints_under(
+    compilers: &[Compiler],
+    folder: &Folder,
+    definitions: &str,
+    main: &str,
+    expected: &[String],
+) {
     let Some(header) = outside("../../c/sievelet.h") else {
         return;
     };
     let source = format!("{PRELUDE}\n{definitions}\nint main(void)\n{{\n{main}\nreturn 0;\n}}\n");
     folder.write("main.c", source);
-    for (compiler, language) in COMPILERS {
+    for &(compiler, language) in compilers {
         if !is_installed(compiler) {
             continue;
         }

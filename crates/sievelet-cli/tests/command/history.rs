@@ -305,8 +305,11 @@ fn a_plan_gives_the_size_of_the_type() {
     let offer = json!({
         "kind": "History", "exact": null, "capacity": 240, "horizon_ticks": 600_000,
         "ram_bytes": size_of::<Packets>(), "rate": 0.0,
-        "c": null,
-        "c_note": "sievelet.h has no History",
+        "c": "SIEVELET_TIMED_HISTORY(seen, uint64_t, uint64_t, 240, /* ticks */ 600000);",
+        "c_note": null,
+        "cpp": "using Seen = sievelet::History<uint64_t, uint64_t, 240, /* ticks */ 600000>;",
+        "cpp_note": null,
+        "c_ram_bytes": size_of::<Packets>(),
         "rust": "type Seen = sievelet::History![key: [u8; 8], value: [u8; 8], last: 240, within: 600_000];",
     });
     assert_eq!(

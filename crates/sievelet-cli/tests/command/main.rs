@@ -13,6 +13,7 @@ mod manual;
 mod merge;
 mod plan;
 mod printed_c;
+mod printed_histories;
 mod printed_rust;
 mod query;
 mod reading_damage;

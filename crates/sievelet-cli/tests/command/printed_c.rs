@@ -1,16 +1,17 @@
-//! Whatever C the command writes must compile as it stands, and give the answers of the Rust.
+//! Whatever C or C++ the command writes must compile as it stands, and give the answers of the Rust.
 
 use serde_json::Value;
 use sievelet::{Dedup, TimedDedup, Verdict, dedup::Shape};
 use sievelet_snapshot::Save;
 
-use crate::c_compilers::{assert_prints, printed_bytes};
+use crate::c_compilers::{assert_cpp_prints, assert_prints, printed_bytes};
 use crate::support::{Folder, HEADER, snapshot};
 
 const CALLS: u32 = 3_000;
 const DISTINCT_KEYS: u32 = 1_100;
 const TICKS_PER_CALL: u32 = 3;
 const SEED: u32 = 7;
+pub const INCLUDE_CPP: &str = "#include \"sievelet.hpp\"\n";
 
 const PLANS: [&str; 7] = [
     "--last 1 --rate 0.9",
@@ -59,16 +60,18 @@ fn run_in_rust(rust: &str) -> [String; 2] {
     }
 }
 
-/// The types of a plan, whose lines of C its text must show in place of the Rust.
-fn offers(folder: &Folder, flags: &str) -> Vec<Value> {
+/// The types of a plan, whose lines of C or C++ its text must show in place of the Rust.
+pub fn offers(folder: &Folder, flags: &str) -> Vec<Value> {
     let report = folder.json(&format!("plan {flags}"));
     let offers = report["filters"].as_array().cloned();
     let offers = offers.unwrap_or_else(|| vec![report["filter"].clone()]);
-    let text = folder.run(&format!("plan {flags} --language c"));
-    assert!(!text.success().contains("sievelet::"));
-    for offer in &offers {
-        assert!(text.stdout.contains(offer["c"].as_str().unwrap()));
-        assert!(offer["c_note"].is_null());
+    for (language, field) in [("c", "c"), ("cpp", "cpp"), ("C++", "cpp")] {
+        let text = folder.run(&format!("plan {flags} --language {language}"));
+        assert!(!text.success().contains("type Seen"));
+        for offer in &offers {
+            assert!(text.stdout.contains(offer[field].as_str().unwrap()));
+            assert!(offer[format!("{field}_note")].is_null());
+        }
     }
     offers
 }
@@ -86,6 +89,7 @@ fn planned_windows_have_the_size_the_verdicts_and_the_snapshots_of_the_rust() {
     }
 
     let (mut definitions, mut main, mut expected) = (String::new(), String::new(), Vec::new());
+    let (mut cpp_definitions, mut cpp_main) = (INCLUDE_CPP.to_owned(), String::new());
     for (index, offer) in windows.iter().enumerate() {
         let (name, c) = (format!("window{index}"), offer["c"].as_str().unwrap());
         definitions += &format!("#define seen {name}\n{c}\n#undef seen\n");
@@ -107,10 +111,28 @@ fn planned_windows_have_the_size_the_verdicts_and_the_snapshots_of_the_rust() {
 }}
 "#
         );
+        let cpp = offer["cpp"].as_str().unwrap();
+        cpp_definitions += &format!("namespace cpp{index} {{ {cpp} }}\n");
+        cpp_main += &format!(
+            r#"{{
+    static cpp{index}::Seen seen;
+    static uint8_t saved[cpp{index}::Seen::snapshot_bytes()];
+    printf("%zu\n", sizeof seen);
+    seen.reset({SEED});
+    for (uint32_t call = 0; call < {CALLS}; call++)
+        putchar(seen.is_new(call % {DISTINCT_KEYS}{now}) ? 'n' : 'd');
+    puts("");
+    assert(seen.save(saved, sizeof saved) == SIEVELET_OK);
+    print_bytes(saved, sizeof saved);
+}}
+"#
+        );
+        assert_eq!(offer["c_ram_bytes"], offer["ram_bytes"]);
         expected.push(offer["ram_bytes"].to_string());
         expected.extend(run_in_rust(offer["rust"].as_str().unwrap()));
     }
     assert_prints(&folder, &definitions, &main, &expected);
+    assert_cpp_prints(&folder, &cpp_definitions, &cpp_main, &expected);
 }
 
 #[test]
@@ -134,23 +156,39 @@ for (uint32_t call = 0; call < {CALLS}; call++) {{
     );
     let verdicts: Vec<_> = folder.text("verdicts").lines().map(Into::into).collect();
     assert_prints(&folder, declaration, &main, &verdicts);
+
+    let report = folder.run(&format!("{line} --language cpp"));
+    let mut lines = report.success().lines();
+    let declaration = lines.find_map(|line| line.strip_prefix("C++ ")).unwrap();
+    let main = (main.replace("seen_t", "Seen"))
+        .replace("seen_reset(&seen, ", "seen.reset(")
+        .replace("seen_is_new_u64(&seen, ", "seen.is_new(");
+    assert_cpp_prints(
+        &folder,
+        &format!("{INCLUDE_CPP}{declaration}"),
+        &main,
+        &verdicts,
+    );
 }
 
 #[test]
 fn a_plan_says_what_the_header_lacks() {
     let folder = Folder::new();
     for (flags, note) in [
-        ("--keys 100", "sievelet.h has no CountingBloom"),
-        ("--last 9 --within 1s --key-bytes 4", "has no History"),
+        ("--keys 100", "has no CountingBloom"),
+        ("--last 9 --within 1s --key-bytes 0", "at least one byte"),
         ("--last 16384 --rate 0.6", "a --rate of at most 0.5"),
     ] {
         let report = folder.json(&format!("plan {flags}"));
-        let says_so = |offer: &Value| {
-            offer["c"].is_null() && offer["c_note"].as_str().unwrap().contains(note)
-        };
-        assert!(report["filters"].as_array().unwrap().iter().any(says_so));
-        let text = folder.run(&format!("plan {flags} --language c"));
-        assert!(text.success().contains(note));
+        for language in ["c", "cpp"] {
+            let says_so = |offer: &Value| {
+                let why_not = offer[format!("{language}_note")].as_str();
+                offer[language].is_null() && why_not.unwrap().contains(note)
+            };
+            assert!(report["filters"].as_array().unwrap().iter().any(says_so));
+            let text = folder.run(&format!("plan {flags} --language {language}"));
+            assert!(text.success().contains(note));
+        }
     }
 }
 
@@ -158,14 +196,18 @@ fn a_plan_says_what_the_header_lacks() {
 fn the_commands_in_a_plan_of_sets_write_c_of_the_planned_size() {
     let folder = Folder::new();
     folder.write("KEYS", crate::support::numbered("", 0..100));
-    for flags in ["--keys 100 --rate 2%", "--keys 100 --bytes 300"] {
-        let plan = folder.run(&format!("plan {flags} --language c"));
+    for (flags, language) in [
+        ("--rate 2%", "c"),
+        ("--bytes 300", "c"),
+        ("--rate 2%", "cpp"),
+    ] {
+        let plan = folder.run(&format!("plan --keys 100 {flags} --language {language}"));
         let rows = plan.success().lines();
         let commands: Vec<_> = rows.filter_map(|row| row.split_once("sievelet ")).collect();
         assert_eq!(commands.len(), 4);
         for (row, command) in commands {
             let built = folder.json(command);
-            assert!(built["c"].as_str().unwrap().contains("OUT_open"));
+            assert!(built[language].as_str().unwrap().contains("OUT_open"));
             if built["kind"] != "Xor" {
                 assert!(row.contains(&format!(" {} ", built["ram_bytes"])), "{row}");
             }
@@ -198,6 +240,7 @@ fn built_arrays_hold_the_snapshot_and_answer_as_query_does() {
     const LISTED: usize = 40;
     let folder = Folder::new();
     let (mut definitions, mut main, mut expected) = (String::new(), String::new(), Vec::new());
+    let (mut cpp_definitions, mut cpp_main) = (String::new(), String::new());
     for filter in ["bloom", "blocked", "cuckoo", "xor"] {
         for form in ["str", "u32", "u64", "hex", "hex_of_two_lengths"] {
             let (lines, arguments): (Vec<_>, Vec<_>) = (0..120).map(|n| key(form, n)).unzip();
@@ -212,18 +255,42 @@ fn built_arrays_hold_the_snapshot_and_answer_as_query_does() {
             definitions += &format!("#include \"{name}.h\"\n#include \"{name}.h\"\n{prototypes}");
             main += &format!("print_bytes({name}_snapshot, sizeof {name}_snapshot);\n");
             main += &format!("assert({name}_open(&set) == SIEVELET_OK);\n");
+
+            let report = folder.run(&format!("{build} -o {name}.hpp --language cpp"));
+            let (_, prototypes) = report.success().split_once("\n\n").unwrap();
+            cpp_definitions += &format!("#include \"{name}.hpp\"\n{prototypes}");
+            cpp_main += &format!("print_bytes({name}_snapshot, sizeof {name}_snapshot);\n");
+            cpp_main += &format!("assert({name}_open(set) == SIEVELET_OK);\n");
             for arguments in arguments {
                 main += &format!("answer({name}_contains(&set, {arguments}));\n");
+                cpp_main += &format!("answer({name}_contains(set, {arguments}));\n");
             }
             main += "puts(\"\");\n";
+            cpp_main += "puts(\"\");\n";
             let answers = (folder.run_with_input("query plain", lines.join("\n"))).answers();
             assert!(answers.starts_with(&"m".repeat(LISTED)) && answers.contains('a'));
             expected.extend([printed_bytes(&folder.read("plain")), answers]);
         }
     }
-    definitions += "static sievelet_set set;\n";
-    definitions += "static void answer(bool maybe) { putchar(maybe ? 'm' : 'a'); }\n";
+    let answer = "static void answer(bool maybe) { putchar(maybe ? 'm' : 'a'); }";
+    definitions += &format!("static sievelet_set set;\n{answer}");
+    cpp_definitions += &format!("static sievelet::Set set;\n{answer}");
     assert_prints(&folder, &definitions, &main, &expected);
+    assert_cpp_prints(&folder, &cpp_definitions, &cpp_main, &expected);
+}
+
+#[test]
+fn a_header_for_cpp_also_has_the_calls_of_c() {
+    let folder = Folder::new();
+    folder.write("keys", "7\n");
+    let build = |flags: &str| folder.json(&format!("build keys --key-type u32 -o ids.h {flags}"));
+    let (c, cpp) = (build("--language c"), build("--language c++"));
+    assert!(c["cpp"].is_null() && cpp["rust"].is_null());
+    assert_eq!(cpp["c"], c["c"]);
+    let main = r#"sievelet_set set;
+assert(ids_open(&set) == SIEVELET_OK);
+puts(ids_contains(&set, 7) ? "maybe" : "absent");"#;
+    assert_prints(&folder, "#include \"ids.h\"", main, &["maybe".into()]);
 }
 
 #[test]
@@ -272,6 +339,8 @@ fn a_build_that_fails_leaves_the_earlier_file() {
     }
     build("-o out.h --key-type u32").is_bad_data(&["line 2"]);
     build("-o sievelet.h").is_bad_usage(&["needs another name"]);
+    (folder.run("build keys --language cpp -o sievelet.hpp"))
+        .is_bad_usage(&["includes sievelet.hpp"]);
     assert_eq!(folder.text("out.h"), "earlier");
     assert_eq!(folder.text("sievelet.h"), "earlier");
 }

@@ -73,7 +73,7 @@ pub struct Args {
     /// [default: size]
     #[arg(long, value_name = "RULE")]
     guava_probes: Option<GuavaProbes>,
-    /// With c, OUT is a header that holds the snapshot as an array, and the calls that open it
+    /// With c or cpp, OUT is a header that holds the snapshot as an array, and the calls that open it
     #[arg(long, default_value = "rust", ignore_case = true)]
     language: Language,
 }
@@ -160,8 +160,15 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
             "an Xor is sized for exactly its keys, and cannot grow: leave out --capacity",
         ));
     }
-    let array = (args.language == Language::C)
-        .then(|| Array::new(&args.output, args.filter.kind(), args.key_type))
+    let array = (args.language != Language::Rust)
+        .then(|| {
+            Array::new(
+                &args.output,
+                args.filter.kind(),
+                args.key_type,
+                args.language,
+            )
+        })
         .transpose()?;
     let destination = console.destination(&args.output, &[&args.file])?;
     // What can be refused without the keys is refused before they are read.
@@ -201,6 +208,7 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
         sorted_array_bytes: sorted_array.rivals(bytes.len()).then_some(sorted_array),
         rust: array.is_none().then(|| opening_code(&args, &filter, width)),
         c: array.as_ref().map(Array::prototypes),
+        cpp: array.as_ref().and_then(Array::cpp_prototypes),
     })
 }
 
@@ -308,9 +316,10 @@ struct Report {
     reading_warnings: Vec<String>,
     /// Only if the array is at most a little larger than the snapshot.
     sorted_array_bytes: Option<SortedArray>,
-    /// Only the language that was asked for has code.
+    /// Only the language that was asked for has code. A header for C++ has the calls of C too.
     rust: Option<String>,
     c: Option<String>,
+    cpp: Option<String>,
 }
 
 impl Display for Report {
@@ -326,7 +335,11 @@ impl Display for Report {
         if let Some(sorted_array) = self.sorted_array_bytes {
             field(f, "Hint", sorted_array.hint())?;
         }
-        (self.rust.iter().chain(&self.c)).try_for_each(|code| write!(f, "\n{code}"))
+        let code = [&self.rust, &self.cpp, &self.c]
+            .into_iter()
+            .flatten()
+            .next();
+        code.map_or(Ok(()), |code| write!(f, "\n{code}"))
     }
 }
 

@@ -7,9 +7,11 @@ pub enum Language {
     /// For the crates sievelet and sievelet-snapshot
     #[default]
     Rust,
-    /// For sievelet.h, in C or C++
-    #[value(aliases = ["c++", "cpp"])]
+    /// For the macros of sievelet.h, in C or C++
     C,
+    /// For the templates of sievelet.hpp
+    #[value(alias = "c++")]
+    Cpp,
 }
 
 impl Language {
@@ -17,7 +19,7 @@ impl Language {
     pub fn tick_note(self, ms: u32) -> String {
         match self {
             Self::Rust => format!("`within` counts ticks of {ms} ms."),
-            Self::C => format!("The horizon counts ticks of {ms} ms."),
+            Self::C | Self::Cpp => format!("The horizon counts ticks of {ms} ms."),
         }
     }
 }
@@ -27,6 +29,7 @@ impl Display for Language {
         f.write_str(match self {
             Self::Rust => "Rust",
             Self::C => "C",
+            Self::Cpp => "C++",
         })
     }
 }

@@ -37,8 +37,12 @@ impl Sizing {
         } = self.layout(set, keys)?.into();
         let mut offer = Offer::new(set.name, &parameters, keys, ram_bytes, rate);
         if c::array::opener(set.kind).is_some() {
-            let command = self.build_command(set.word, Language::C);
-            offer.c_note = Some(format!("read-only in C: {command} --capacity {keys}"));
+            [offer.c_note, offer.cpp_note] = [Language::C, Language::Cpp].map(|language| {
+                let command = self.build_command(set.word, language);
+                Some(format!(
+                    "read-only in {language}: {command} --capacity {keys}"
+                ))
+            });
         }
         Ok(offer)
     }
@@ -48,6 +52,7 @@ impl Sizing {
         let output = match language {
             Language::Rust => "OUT",
             Language::C => "OUT.h --language c",
+            Language::Cpp => "OUT.hpp --language cpp",
         };
         let size = match self {
             Self::Rate(rate) => format!("--rate {rate:?}"),

@@ -82,10 +82,7 @@ impl WindowFilter {
             Accuracy::Rate(rate) => rate,
             Accuracy::ExactU32 | Accuracy::ExactU64 => 0.0,
         };
-        let c = c::declaration::of_window(untimed, rate, within);
         let offer = Offer {
-            c_note: c.is_none().then(|| NO_RATE_IN_C.into()),
-            c,
             exact: accuracy.exact(),
             horizon_ticks: within,
             ..Offer::new(
@@ -96,6 +93,10 @@ impl WindowFilter {
                 untimed.rate(),
             )
         };
+        let offer = offer.with_c(
+            c::window::declare(untimed, rate, within, ram_bytes),
+            NO_RATE_IN_C,
+        );
         Ok(Self { shape, offer })
     }
 

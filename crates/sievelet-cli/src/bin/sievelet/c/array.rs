@@ -1,4 +1,4 @@
-//! A set's snapshot as a C header: an array, and the calls that open and query it.
+//! A set's snapshot as a header for C or C++: an array, and the calls that open and query it.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -8,17 +8,40 @@ use sievelet::raw::Kind;
 use sievelet_cli::{Error, Result};
 
 use crate::key_type::KeyType;
+use crate::language::Language;
 
 const BYTES_PER_LINE: usize = 16;
 
-/// The call that opens this kind, if `sievelet.h` has one.
+/// How a language takes a set, and calls it.
+struct Dialect {
+    parameter: &'static str,
+    call_prefix: &'static str,
+    first_argument: &'static str,
+    /// Without overloads, the name of a call gives the type of its key.
+    has_overloads: bool,
+}
+
+const C: Dialect = Dialect {
+    parameter: "sievelet_set *set",
+    call_prefix: "sievelet_",
+    first_argument: "set, ",
+    has_overloads: false,
+};
+const CPP: Dialect = Dialect {
+    parameter: "sievelet::Set &set",
+    call_prefix: "set.",
+    first_argument: "",
+    has_overloads: true,
+};
+
+/// The call that opens this kind, if the headers have one. In C, it follows `sievelet_`.
 pub fn opener(kind: Kind) -> Option<String> {
     let module = match kind {
         Kind::CountingBloom => return None,
         Kind::Xor => "xor",
         _ => SetKind::from_number(kind as u8)?.module,
     };
-    Some(format!("sievelet_open_{module}"))
+    Some(format!("open_{module}"))
 }
 
 pub struct Array {
@@ -27,27 +50,39 @@ pub struct Array {
     opener: String,
     key_type: KeyType,
     key_width: Option<usize>,
+    /// Whether the calls also come for a `sievelet::Set`.
+    has_cpp: bool,
 }
 
 impl Array {
     /// Guava's filter has no `kind`.
-    pub fn new(path: &Path, kind: Option<Kind>, key_type: KeyType) -> Result<Self> {
+    pub fn new(
+        path: &Path,
+        kind: Option<Kind>,
+        key_type: KeyType,
+        language: Language,
+    ) -> Result<Self> {
         let opener = kind.and_then(opener).ok_or_else(|| {
             Error::usage(
-                "sievelet.h cannot open this kind of filter: with --language c, --filter must be bloom, blocked, cuckoo or xor",
+                "sievelet.h cannot open this kind of filter: with --language c or cpp, --filter must be bloom, blocked, cuckoo or xor",
             )
         })?;
         let file = path.file_name().unwrap_or_default();
-        if file.eq_ignore_ascii_case("sievelet.h") {
-            return Err(Error::usage(
-                "the output includes sievelet.h, so it needs another name, such as keys.h",
-            ));
+        let has_cpp = language == Language::Cpp;
+        let mut included = ["sievelet.h"]
+            .into_iter()
+            .chain(has_cpp.then_some("sievelet.hpp"));
+        if let Some(header) = included.find(|header| file.eq_ignore_ascii_case(header)) {
+            return Err(Error::usage(format!(
+                "the output includes {header}, so it needs another name, such as keys.h"
+            )));
         }
         Ok(Self {
             name: identifier(path),
             opener,
             key_type,
             key_width: None,
+            has_cpp,
         })
     }
 
@@ -57,7 +92,7 @@ impl Array {
     }
 
     pub fn write(&self, out: &mut dyn Write, snapshot: &[u8]) -> io::Result<()> {
-        let Self { name, opener, .. } = self;
+        let name = &self.name;
         let (guard, length) = (name.to_ascii_uppercase(), snapshot.len());
         write!(
             out,
@@ -78,74 +113,97 @@ static const uint8_t {name}_snapshot[{length}] = {{
                 .try_for_each(|byte| write!(out, " {byte:#04X},"))?;
             writeln!(out)?;
         }
-        let (open, contains) = (self.open_signature(), self.contains_signature());
-        let (tag, (_, lookup)) = (self.tag(), self.key_parameters_and_lookup());
-        write!(
-            out,
-            "\
-}};
+        writeln!(out, "}};\n")?;
+        out.write_all(self.definitions(&C).as_bytes())?;
+        if self.has_cpp {
+            let definitions = self.definitions(&CPP);
+            write!(
+                out,
+                "#ifdef __cplusplus\n#include \"sievelet.hpp\"\n\n{definitions}#endif\n\n"
+            )?;
+        }
+        writeln!(out, "#endif")
+    }
 
+    /// The calls that the file defines for C.
+    pub fn prototypes(&self) -> String {
+        self.prototypes_for(C.parameter)
+    }
+
+    /// The calls that the file defines for C++ alone.
+    pub fn cpp_prototypes(&self) -> Option<String> {
+        self.has_cpp.then(|| self.prototypes_for(CPP.parameter))
+    }
+
+    fn prototypes_for(&self, set: &str) -> String {
+        let (open, contains) = (self.open_signature(set), self.contains_signature(set));
+        format!("{open};\n\n{contains};\n")
+    }
+
+    fn definitions(&self, dialect: &Dialect) -> String {
+        let (set, prefix, first) = (
+            dialect.parameter,
+            dialect.call_prefix,
+            dialect.first_argument,
+        );
+        let Self { name, opener, .. } = self;
+        let (open, contains) = (self.open_signature(set), self.contains_signature(set));
+        let (tag, (_, key)) = (self.tag(), self.key_parameters_and_arguments());
+        let suffix = match (dialect.has_overloads, self.key_type) {
+            (false, KeyType::U32) => "_u32",
+            (false, KeyType::U64) => "_u64",
+            _ => "",
+        };
+        format!(
+            "\
 {open}
 {{
-    return {opener}(set, {name}_snapshot, sizeof {name}_snapshot, {tag});
+    return {prefix}{opener}({first}{name}_snapshot, sizeof {name}_snapshot, {tag});
 }}
 
 {contains}
 {{
-    return {lookup};
+    return {prefix}contains{suffix}({first}{key});
 }}
 
-#endif
 "
         )
     }
 
-    /// The calls that the file defines.
-    pub fn prototypes(&self) -> String {
-        let (open, contains) = (self.open_signature(), self.contains_signature());
-        format!("{open};\n\n{contains};\n")
-    }
-
-    fn open_signature(&self) -> String {
+    fn open_signature(&self, set: &str) -> String {
         format!(
             "/* Call this once, and check that it gives SIEVELET_OK. It checks the whole array. */
-static inline sievelet_status {}_open(sievelet_set *set)",
+static inline sievelet_status {}_open({set})",
             self.name
         )
     }
 
-    fn contains_signature(&self) -> String {
-        let (name, (parameters, _)) = (&self.name, self.key_parameters_and_lookup());
+    fn contains_signature(&self, set: &str) -> String {
+        let (name, (parameters, _)) = (&self.name, self.key_parameters_and_arguments());
         let caveat = match self.key_type {
             KeyType::Str => " The length leaves out a string's final zero.",
             _ => "",
         };
         format!(
             "/* False if the key is certainly absent.{caveat} */
-static inline bool {name}_contains(const sievelet_set *set, {parameters})"
+static inline bool {name}_contains(const {set}, {parameters})"
         )
     }
 
-    fn key_parameters_and_lookup(&self) -> (String, String) {
-        let (parameters, lookup) = match (self.key_type, self.key_width) {
-            (KeyType::U32, _) => ("uint32_t key", "sievelet_contains_u32(set, key)"),
-            (KeyType::U64, _) => ("uint64_t key", "sievelet_contains_u64(set, key)"),
-            (KeyType::Str, _) => (
-                "const char *key, size_t length",
-                "sievelet_contains(set, key, length)",
-            ),
-            (KeyType::Hex, None) => (
-                "const uint8_t *key, size_t length",
-                "sievelet_contains(set, key, length)",
-            ),
+    fn key_parameters_and_arguments(&self) -> (String, String) {
+        let (parameters, arguments) = match (self.key_type, self.key_width) {
+            (KeyType::U32, _) => ("uint32_t key", "key"),
+            (KeyType::U64, _) => ("uint64_t key", "key"),
+            (KeyType::Str, _) => ("const char *key, size_t length", "key, length"),
+            (KeyType::Hex, None) => ("const uint8_t *key, size_t length", "key, length"),
             (KeyType::Hex, Some(width)) => {
                 return (
                     format!("const uint8_t key[{width}]"),
-                    format!("sievelet_contains(set, key, {width})"),
+                    format!("key, {width}"),
                 );
             }
         };
-        (parameters.into(), lookup.into())
+        (parameters.into(), arguments.into())
     }
 
     fn tag(&self) -> &'static str {

@@ -56,12 +56,13 @@ pub fn hint(repeats: &Repeats, judgement: &Judgement, language: Language) -> Opt
     let applies = is_worth_a_word(returns().count(), repeats)
         && 2 * uncounted.count() > returns().count()
         && 2 * counting < judgement.habits.len();
-    let caveat = match language {
-        Language::Rust => "",
-        Language::C => ", which sievelet.h lacks",
+    let changes = match language {
+        Language::Rust => "Changes",
+        Language::C => "SIEVELET_CHANGES",
+        Language::Cpp => "sievelet::Changes",
     };
     applies.then(|| {
-        format!("the key has no counter, and its values come back. If they are readings and you want each change, use `Changes`{caveat}: a window would drop a return to an earlier value")
+        format!("the key has no counter, and its values come back. If they are readings and you want each change, use `{changes}`: a window would drop a return to an earlier value")
     })
 }
 

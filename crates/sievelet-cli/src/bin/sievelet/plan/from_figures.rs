@@ -119,7 +119,7 @@ impl Report {
 
     fn add_windows(&mut self, last: u32, args: &Args) {
         let ticks = args.within.map(Horizon::ticks);
-        self.suggests_history = args.language == Language::Rust;
+        self.suggests_history = true;
         let offer = |accuracy| WindowFilter::new(last, ticks, accuracy).map(|filter| filter.offer);
         let rate = match (args.rate, args.bytes) {
             (None, Some(_)) => {
@@ -151,7 +151,7 @@ impl Report {
 
     fn is_within_budget(&self, offer: &Offer) -> bool {
         self.budget
-            .is_none_or(|budget| offer.ram_bytes <= budget.into())
+            .is_none_or(|budget| offer.ram_bytes_in(self.language) <= budget.into())
     }
 
     fn admits(&self, offer: Result<Offer, ShapeError>) -> bool {
@@ -166,7 +166,10 @@ impl Report {
     ) {
         let reason = match offer {
             Ok(offer) if self.is_within_budget(&offer) => return self.filters.push(offer),
-            Ok(offer) => format!("it needs {} bytes", figure(offer.ram_bytes)),
+            Ok(offer) => format!(
+                "it needs {} bytes",
+                figure(offer.ram_bytes_in(self.language))
+            ),
             Err(error) => error.to_string(),
         };
         self.unfit.push(Unfit {
@@ -199,7 +202,10 @@ impl Display for Report {
             &self.language.to_string(),
         ])?;
         for offer in &self.filters {
-            let (keys, bytes) = (figure(offer.capacity), figure(offer.ram_bytes));
+            let (keys, bytes) = (
+                figure(offer.capacity),
+                figure(offer.ram_bytes_in(self.language)),
+            );
             row([
                 offer.kind,
                 &keys,

@@ -4,9 +4,11 @@ use sievelet::ShapeError;
 use sievelet::history::Shape;
 use sievelet_cli::words::grouped;
 
+use crate::c;
 use crate::offer::Offer;
 
 pub const KIND: &str = "History";
+const NO_KEY_IN_C: &str = "a key in C or C++ needs at least one byte";
 
 /// All that sizes a `History`, apart from its number of records.
 #[derive(Clone, Copy)]
@@ -25,10 +27,11 @@ impl HistoryNeed {
         if let Some(within) = self.within {
             parameters += &format!(", within: {}", grouped(within, '_'));
         }
-        Ok(Offer {
+        let offer = Offer {
             horizon_ticks: self.within,
             ..Offer::new(KIND, &parameters, last, shape.ram_bytes(), shape.rate())
-        })
+        };
+        Ok(offer.with_c(c::history::declare(shape, self.within), NO_KEY_IN_C))
     }
 
     /// The bytes of each record, when there are `last` of them.

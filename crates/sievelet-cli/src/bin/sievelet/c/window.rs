@@ -1,6 +1,8 @@
-//! The line of C that declares a window.
+//! The lines of C and C++ that declare a window.
 
 use sievelet::dedup::Shape;
+
+use super::{Declaration, horizon_argument};
 
 const LEAST_ONE_IN: u32 = 2;
 const MOST_ONE_IN: u32 = 1_000_000_000;
@@ -9,22 +11,33 @@ const ROUNDING: f64 = 1e-12;
 
 /// Declares a window of exactly this shape, which was sized for `rate` unless it is exact. A few
 /// shapes for rates above a half cannot be declared.
-pub fn of_window(shape: Shape, rate: f64, within: Option<u32>) -> Option<String> {
-    let (suffix, accuracy) = match shape.exact_width() {
-        Some(bytes) => (format!("_EXACT_U{}", 8 * bytes), String::new()),
-        None => (
+pub fn declare(
+    shape: Shape,
+    rate: f64,
+    within: Option<u32>,
+    ram_bytes: usize,
+) -> Option<Declaration> {
+    let (macro_suffix, class_suffix, accuracy) = match shape.exact_width().map(|bytes| 8 * bytes) {
+        Some(bits) => (
+            format!("_EXACT_U{bits}"),
+            format!("ExactU{bits}"),
             String::new(),
-            format!(", /* one in */ {}", one_in(shape, rate)?),
         ),
+        None => {
+            let accuracy = format!(", /* one in */ {}", one_in(shape, rate)?);
+            (String::new(), String::new(), accuracy)
+        }
     };
-    let (kind, horizon) = match within {
-        Some(ticks) => ("TIMED_DEDUP", format!(", /* ticks */ {ticks}")),
-        None => ("DEDUP", String::new()),
+    let (kind, class) = match within {
+        Some(_) => ("TIMED_DEDUP", "TimedDedup"),
+        None => ("DEDUP", "Dedup"),
     };
-    let last = shape.capacity();
-    Some(format!(
-        "SIEVELET_{kind}{suffix}(seen, {last}{accuracy}{horizon});"
-    ))
+    let numbers = format!("{}{accuracy}{}", shape.capacity(), horizon_argument(within));
+    Some(Declaration {
+        c: format!("SIEVELET_{kind}{macro_suffix}(seen, {numbers});"),
+        cpp: format!("using Seen = sievelet::{class}{class_suffix}<{numbers}>;"),
+        ram_bytes,
+    })
 }
 
 /// A whole number next to 1 / `rate`. Rounding either way may pass to another shape, and the two
