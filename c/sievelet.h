@@ -58,6 +58,10 @@
 #if defined(__cplusplus)
 #pragma GCC diagnostic ignored "-Wold-style-cast"
 #endif
+#if !defined(__clang__)
+/* Under its sanitizers, gcc loses track of a key's length, and warns of reads that never happen. */
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #else
 #define SIEVELET_UNUSED_
 #define SIEVELET_ALIGNED_(bytes, size) (bytes)
@@ -150,7 +154,9 @@
  *   Key     Your type of key: an integer, or a struct with no padding. Wrap an array in a struct.
  *   Value   Your type of value, or `sievelet_nothing`. A key and a value each have at most 1,024 bytes.
  *   last    The number of records, or of `senders`, from 1 to 65,535.
- *   within  A record lasts for this many ticks, from 1 to 2^30, after it was made or last renewed.
+ *   within  From 1 to 2^30 ticks. A record is there while its age is at most this. The age counts
+ *           from when it was made or last renewed. `now` may wrap at 2^32. A step backwards of up
+ *           to `within` holds the clock, and a longer one counts as a long step forwards.
  *
  * A `name_t` that is all zeros is empty, and has seed 0. `now` is only for a type with `within`.
  * They all have `reset`, `clear` and the calls for snapshots, and with `within` also `advance` and
@@ -203,7 +209,8 @@ typedef struct {
     SIEVELET_WHOLE_(TIMED_HISTORY_, name, Key, Value, last, within)
 
 /* A History whose number of records, up to `most`, is chosen at run time. It holds nothing until
- * `init` succeeds.
+ * `init` succeeds. If `most` is over 255, each record takes 4 bytes more, however few there are.
+ * Do not copy a `name_t`: the copy would share the buffer.
  *
  *   uint32_t name_buffer_bytes(uint32_t last)     What `init` needs, if the buffer's address is a
  *                                                 multiple of 4. Otherwise it needs 3 bytes more.
@@ -286,7 +293,8 @@ typedef enum {
 
 /* Writes the next piece, which starts `offset` bytes into the snapshot. Each is a multiple of 4 bytes. */
 typedef bool sievelet_writer(void *context, uint32_t offset, const void *bytes, size_t length);
-/* Reads exactly `length` bytes, from `offset` bytes into the snapshot. Both return false if they fail. */
+/* Reads exactly `length` bytes, from `offset` bytes into the snapshot. The offsets come in any order,
+ * so a file needs a seek. Both callbacks return false if they fail. */
 typedef bool sievelet_reader(void *context, uint32_t offset, void *bytes, size_t length);
 
 /* Why a snapshot cannot be written or read. */
@@ -538,7 +546,13 @@ SIEVELET_FUNCTION_ sievelet_digest_ sievelet_hash_(uint32_t spread_seed, const v
     size_t left = length;
     while (left != 0) {
         uint32_t word = 0, shift = 0;
-        for (; shift < 32 && left != 0; shift += 8, left--) word |= (uint32_t)*bytes++ << shift;
+        if (left >= 4) {
+            word = sievelet_load_(bytes, 32);
+            bytes += 4;
+            left -= 4;
+        } else {
+            for (; left != 0; shift += 8, left--) word |= (uint32_t)*bytes++ << shift;
+        }
         state = sievelet_absorb_(state, word);
     }
     return sievelet_finish_(state, (uint32_t)length);
@@ -1449,7 +1463,7 @@ enum {
     SIEVELET_CLOCK_WORDS_
 };
 
-/* A place's links. The first two hold a place plus one, or 0. */
+/* A place's links. The first two hold a place plus one. Any other number ends a chain. */
 enum { SIEVELET_HEAD_, SIEVELET_CHAIN_, SIEVELET_NEWER_, SIEVELET_OLDER_, SIEVELET_LINKS_ };
 
 /* A history and its shape. With no clock, `horizon` and `stamp_bytes` are 0. */
@@ -1512,15 +1526,15 @@ SIEVELET_INLINE_ uint8_t *sievelet_bucket_(const sievelet_records_ *h, sievelet_
 SIEVELET_INLINE_ uint8_t *sievelet_seek_(const sievelet_records_ *h, sievelet_data_ key, const uint8_t *bucket,
                                          uint32_t *place)
 {
-    uint32_t link = sievelet_link_(h, bucket, SIEVELET_HEAD_), steps = h->places.length;
-    while (link != 0) {
-        uint8_t *record = sievelet_place_(h, link - 1);
+    uint32_t next = sievelet_link_(h, bucket, SIEVELET_HEAD_) - 1, steps = h->places.length;
+    while (next < h->places.length) {
+        uint8_t *record = sievelet_place_(h, next);
         if (sievelet_are_equal_(sievelet_key_in_(h, record), key)) {
-            *place = link - 1;
+            *place = next;
             return record;
         }
         if (--steps == 0) break;
-        link = sievelet_link_(h, record, SIEVELET_CHAIN_);
+        next = sievelet_link_(h, record, SIEVELET_CHAIN_) - 1;
     }
     return NULL;
 }
@@ -1528,10 +1542,10 @@ SIEVELET_INLINE_ uint8_t *sievelet_seek_(const sievelet_records_ *h, sievelet_da
 SIEVELET_INLINE_ void sievelet_unchain_(const sievelet_records_ *h, uint32_t place, const uint8_t *record)
 {
     uint8_t *from = sievelet_bucket_(h, sievelet_key_in_(h, record)) + sievelet_link_offset_(h, SIEVELET_HEAD_);
-    uint32_t link, steps = h->places.length;
-    while ((link = sievelet_read_(from, h->link_bytes, h->link_bytes)) != place + 1) {
-        if (link == 0 || --steps == 0) return;
-        from = sievelet_place_(h, link - 1) + sievelet_link_offset_(h, SIEVELET_CHAIN_);
+    uint32_t next, steps = h->places.length;
+    while ((next = sievelet_read_(from, h->link_bytes, h->link_bytes) - 1) != place) {
+        if (next >= h->places.length || --steps == 0) return;
+        from = sievelet_place_(h, next) + sievelet_link_offset_(h, SIEVELET_CHAIN_);
     }
     sievelet_write_(from, h->link_bytes, h->link_bytes, sievelet_link_(h, record, SIEVELET_CHAIN_));
 }
@@ -2052,8 +2066,8 @@ SIEVELET_FUNCTION_ bool sievelet_chains_are_as_long_(const sievelet_image_ *imag
     uint32_t left = sievelet_register_(image->stored, SIEVELET_RECORDS_REGISTER_), bucket;
     for (bucket = 0; bucket < image->h->places.length; bucket++) {
         uint32_t link = sievelet_stored_link_(image, bucket, SIEVELET_HEAD_);
-        for (; link != 0; link = sievelet_stored_link_(image, link - 1, SIEVELET_CHAIN_))
-            if (link > image->h->places.length || left-- == 0) return false;
+        for (; link - 1 < image->h->places.length; link = sievelet_stored_link_(image, link - 1, SIEVELET_CHAIN_))
+            if (left-- == 0) return false;
     }
     return left == 0;
 }
@@ -2073,7 +2087,7 @@ SIEVELET_FUNCTION_ bool sievelet_is_reached_(const sievelet_image_ *image, uint3
         while (offset < h->key_bytes
                && sievelet_stored_key_(image, link - 1, offset) == sievelet_stored_key_(image, place, offset))
             offset += 4;
-        if (link == 0 || offset >= h->key_bytes || --steps == 0) return false;
+        if (link - 1 >= h->places.length || offset >= h->key_bytes || --steps == 0) return false;
     }
     return true;
 }
@@ -2238,7 +2252,9 @@ SIEVELET_FUNCTION_ sievelet_status sievelet_restore_records_(const sievelet_reco
     image.source = &stored->source;
     image.start = SIEVELET_HEADER_BYTES_;
     if (is_guard && !sievelet_is_compressed_(stored->header) && !sievelet_is_sound_(&image))
-        return stored->source.has_failed ? SIEVELET_TOO_SHORT : SIEVELET_INCONSISTENT;
+        status = SIEVELET_INCONSISTENT;
+    if (stored->source.has_failed) return SIEVELET_TOO_SHORT;
+    if (status != SIEVELET_OK) return status;
 
     status = sievelet_load_table_(stored, &layout, h->table);
     sievelet_aim_source_(&loaded, sievelet_read_from_buffer_, h->table, (size_t)layout.table_bytes);

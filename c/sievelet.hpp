@@ -129,7 +129,7 @@ template <class C> class Filter {
         return C::sieve_save_to(&f_, call<Write, const void *>, &write);
     }
 
-    /* `read` is a function or a lambda: bool (uint32_t offset, void *bytes, size_t length). */
+    /* `read` is a function or a lambda: bool (uint32_t offset, void *bytes, size_t length). It must seek. */
     template <class Read> sievelet_status restore_from(Read read)
     {
         return C::sieve_restore_from(&f_, call<Read, void *>, &read);
@@ -149,9 +149,15 @@ template <class C> class Filter {
 template <size_t Bytes> struct Integer { typedef uint32_t Type; };
 template <> struct Integer<8> { typedef uint64_t Type; };
 
+template <class Key> struct IsInteger {
+    template <class K> static char test(decltype(K() | 0) *);
+    template <class K> static long test(...);
+    static constexpr bool answer = sizeof(test<Key>(nullptr)) == 1;
+};
+
 template <class Key> typename Integer<sizeof(Key)>::Type integer(Key key)
 {
-    static_assert(sizeof(key | 0) <= 8, "a key is an integer of up to 64 bits, or bytes with a length");
+    static_assert(IsInteger<Key>::answer && sizeof(Key) <= 8, "a key is an integer, or bytes followed by their length");
     return static_cast<typename Integer<sizeof(Key)>::Type>(key);
 }
 
@@ -159,11 +165,19 @@ template <class Key> typename Integer<sizeof(Key)>::Type integer(Key key)
 #define SIEVELET_KEY_METHODS_(method, call, CONST)                                                 \
   private:                                                                                         \
     bool method##_(uint32_t key, Now... now) CONST { return C::sieve_##call##_u32(&this->f_, key, now...); } \
-    bool method##_(uint64_t key, Now... now) CONST { return C::sieve_##call##_u64(&this->f_, key, now...); } \
+    bool method##_(uint64_t key, Now... now) CONST                                                 \
+    {                                                                                              \
+        static_assert(C::sieve_exact_width_ != 4, "this exact window takes only 32 bits");         \
+        return C::sieve_##call##_u64(&this->f_, key, now...);                                      \
+    }                                                                                              \
                                                                                                    \
   public:                                                                                          \
     template <class Key> bool method(Key key, Now... now) CONST { return method##_(integer(key), now...); } \
-    bool method(const void *key, size_t length, Now... now) CONST { return C::sieve_##call(&this->f_, key, length, now...); }
+    bool method(const void *key, size_t length, Now... now) CONST                                  \
+    {                                                                                              \
+        static_assert(C::sieve_exact_width_ == 0, "an exact window takes only integers");          \
+        return C::sieve_##call(&this->f_, key, length, now...);                                    \
+    }
 
 template <class C, class... Now> class Window : public Filter<C> {
     SIEVELET_KEY_METHODS_(is_new, is_new, )
@@ -262,6 +276,11 @@ template <class C, class... Now> class AnyHistory : public Values<C, Now...> {
 
 template <class C, class... Now> class AnyHistoryInBuffer : public AnyHistory<C, Now...> {
   public:
+    /* A copy would share the buffer. */
+    AnyHistoryInBuffer() = default;
+    AnyHistoryInBuffer(const AnyHistoryInBuffer &) = delete;
+    AnyHistoryInBuffer &operator=(const AnyHistoryInBuffer &) = delete;
+
     /* What `init` needs, if the buffer's address is a multiple of 4. */
     static constexpr uint32_t buffer_bytes(uint32_t last) { return SIEVELET_BUFFER_BYTES_(last, C::sieve_record_bytes); }
     sievelet_status init(void *buffer, size_t size, uint32_t last)
@@ -293,7 +312,8 @@ template <detail::Number Last, detail::Number Within>
 class TimedDedupExactU64 : public detail::TimedWindow<detail::TimedDedupU64<Last, 0, Within>, uint32_t> {};
 
 /* ==== History: entry, try_entry, find, oldest and newest give a record. It also has get, peek, contains,
- * remove, len and capacity. With a fourth number, the horizon, it has a clock, and its calls take `now`. */
+ * remove, len and capacity. A new record's value is all zeros, whatever the type's own defaults are.
+ * With a fourth number, the horizon, it has a clock, and its calls take `now`. */
 
 template <class Key, class Value, detail::Number Last, detail::Number Within = detail::no_clock>
 class History : public detail::AnyHistory<detail::TimedHistory<Key, Value, Last, Within>, uint32_t> {};

@@ -25,6 +25,10 @@
 #if defined(__cplusplus)
 #pragma GCC diagnostic ignored "-Wold-style-cast"
 #endif
+#if !defined(__clang__)
+/* Under its sanitizers, gcc loses track of a key's length, and warns of reads that never happen. */
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #else
 #define SIEVELET_UNUSED_
 #define SIEVELET_ALIGNED_(bytes, size) (bytes)

@@ -49,7 +49,9 @@
  *   Key     Your type of key: an integer, or a struct with no padding. Wrap an array in a struct.
  *   Value   Your type of value, or `sievelet_nothing`. A key and a value each have at most 1,024 bytes.
  *   last    The number of records, or of `senders`, from 1 to 65,535.
- *   within  A record lasts for this many ticks, from 1 to 2^30, after it was made or last renewed.
+ *   within  From 1 to 2^30 ticks. A record is there while its age is at most this. The age counts
+ *           from when it was made or last renewed. `now` may wrap at 2^32. A step backwards of up
+ *           to `within` holds the clock, and a longer one counts as a long step forwards.
  *
  * A `name_t` that is all zeros is empty, and has seed 0. `now` is only for a type with `within`.
  * They all have `reset`, `clear` and the calls for snapshots, and with `within` also `advance` and
@@ -102,7 +104,8 @@ typedef struct {
     SIEVELET_WHOLE_(TIMED_HISTORY_, name, Key, Value, last, within)
 
 /* A History whose number of records, up to `most`, is chosen at run time. It holds nothing until
- * `init` succeeds.
+ * `init` succeeds. If `most` is over 255, each record takes 4 bytes more, however few there are.
+ * Do not copy a `name_t`: the copy would share the buffer.
  *
  *   uint32_t name_buffer_bytes(uint32_t last)     What `init` needs, if the buffer's address is a
  *                                                 multiple of 4. Otherwise it needs 3 bytes more.
@@ -185,7 +188,8 @@ typedef enum {
 
 /* Writes the next piece, which starts `offset` bytes into the snapshot. Each is a multiple of 4 bytes. */
 typedef bool sievelet_writer(void *context, uint32_t offset, const void *bytes, size_t length);
-/* Reads exactly `length` bytes, from `offset` bytes into the snapshot. Both return false if they fail. */
+/* Reads exactly `length` bytes, from `offset` bytes into the snapshot. The offsets come in any order,
+ * so a file needs a seek. Both callbacks return false if they fail. */
 typedef bool sievelet_reader(void *context, uint32_t offset, void *bytes, size_t length);
 
 /* Why a snapshot cannot be written or read. */

@@ -51,7 +51,13 @@ SIEVELET_FUNCTION_ sievelet_digest_ sievelet_hash_(uint32_t spread_seed, const v
     size_t left = length;
     while (left != 0) {
         uint32_t word = 0, shift = 0;
-        for (; shift < 32 && left != 0; shift += 8, left--) word |= (uint32_t)*bytes++ << shift;
+        if (left >= 4) {
+            word = sievelet_load_(bytes, 32);
+            bytes += 4;
+            left -= 4;
+        } else {
+            for (; left != 0; shift += 8, left--) word |= (uint32_t)*bytes++ << shift;
+        }
         state = sievelet_absorb_(state, word);
     }
     return sievelet_finish_(state, (uint32_t)length);

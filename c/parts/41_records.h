@@ -25,7 +25,7 @@ enum {
     SIEVELET_CLOCK_WORDS_
 };
 
-/* A place's links. The first two hold a place plus one, or 0. */
+/* A place's links. The first two hold a place plus one. Any other number ends a chain. */
 enum { SIEVELET_HEAD_, SIEVELET_CHAIN_, SIEVELET_NEWER_, SIEVELET_OLDER_, SIEVELET_LINKS_ };
 
 /* A history and its shape. With no clock, `horizon` and `stamp_bytes` are 0. */
@@ -88,15 +88,15 @@ SIEVELET_INLINE_ uint8_t *sievelet_bucket_(const sievelet_records_ *h, sievelet_
 SIEVELET_INLINE_ uint8_t *sievelet_seek_(const sievelet_records_ *h, sievelet_data_ key, const uint8_t *bucket,
                                          uint32_t *place)
 {
-    uint32_t link = sievelet_link_(h, bucket, SIEVELET_HEAD_), steps = h->places.length;
-    while (link != 0) {
-        uint8_t *record = sievelet_place_(h, link - 1);
+    uint32_t next = sievelet_link_(h, bucket, SIEVELET_HEAD_) - 1, steps = h->places.length;
+    while (next < h->places.length) {
+        uint8_t *record = sievelet_place_(h, next);
         if (sievelet_are_equal_(sievelet_key_in_(h, record), key)) {
-            *place = link - 1;
+            *place = next;
             return record;
         }
         if (--steps == 0) break;
-        link = sievelet_link_(h, record, SIEVELET_CHAIN_);
+        next = sievelet_link_(h, record, SIEVELET_CHAIN_) - 1;
     }
     return NULL;
 }
@@ -104,10 +104,10 @@ SIEVELET_INLINE_ uint8_t *sievelet_seek_(const sievelet_records_ *h, sievelet_da
 SIEVELET_INLINE_ void sievelet_unchain_(const sievelet_records_ *h, uint32_t place, const uint8_t *record)
 {
     uint8_t *from = sievelet_bucket_(h, sievelet_key_in_(h, record)) + sievelet_link_offset_(h, SIEVELET_HEAD_);
-    uint32_t link, steps = h->places.length;
-    while ((link = sievelet_read_(from, h->link_bytes, h->link_bytes)) != place + 1) {
-        if (link == 0 || --steps == 0) return;
-        from = sievelet_place_(h, link - 1) + sievelet_link_offset_(h, SIEVELET_CHAIN_);
+    uint32_t next, steps = h->places.length;
+    while ((next = sievelet_read_(from, h->link_bytes, h->link_bytes) - 1) != place) {
+        if (next >= h->places.length || --steps == 0) return;
+        from = sievelet_place_(h, next) + sievelet_link_offset_(h, SIEVELET_CHAIN_);
     }
     sievelet_write_(from, h->link_bytes, h->link_bytes, sievelet_link_(h, record, SIEVELET_CHAIN_));
 }

@@ -76,8 +76,8 @@ SIEVELET_FUNCTION_ bool sievelet_chains_are_as_long_(const sievelet_image_ *imag
     uint32_t left = sievelet_register_(image->stored, SIEVELET_RECORDS_REGISTER_), bucket;
     for (bucket = 0; bucket < image->h->places.length; bucket++) {
         uint32_t link = sievelet_stored_link_(image, bucket, SIEVELET_HEAD_);
-        for (; link != 0; link = sievelet_stored_link_(image, link - 1, SIEVELET_CHAIN_))
-            if (link > image->h->places.length || left-- == 0) return false;
+        for (; link - 1 < image->h->places.length; link = sievelet_stored_link_(image, link - 1, SIEVELET_CHAIN_))
+            if (left-- == 0) return false;
     }
     return left == 0;
 }
@@ -97,7 +97,7 @@ SIEVELET_FUNCTION_ bool sievelet_is_reached_(const sievelet_image_ *image, uint3
         while (offset < h->key_bytes
                && sievelet_stored_key_(image, link - 1, offset) == sievelet_stored_key_(image, place, offset))
             offset += 4;
-        if (link == 0 || offset >= h->key_bytes || --steps == 0) return false;
+        if (link - 1 >= h->places.length || offset >= h->key_bytes || --steps == 0) return false;
     }
     return true;
 }

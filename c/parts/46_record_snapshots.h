@@ -129,7 +129,9 @@ SIEVELET_FUNCTION_ sievelet_status sievelet_restore_records_(const sievelet_reco
     image.source = &stored->source;
     image.start = SIEVELET_HEADER_BYTES_;
     if (is_guard && !sievelet_is_compressed_(stored->header) && !sievelet_is_sound_(&image))
-        return stored->source.has_failed ? SIEVELET_TOO_SHORT : SIEVELET_INCONSISTENT;
+        status = SIEVELET_INCONSISTENT;
+    if (stored->source.has_failed) return SIEVELET_TOO_SHORT;
+    if (status != SIEVELET_OK) return status;
 
     status = sievelet_load_table_(stored, &layout, h->table);
     sievelet_aim_source_(&loaded, sievelet_read_from_buffer_, h->table, (size_t)layout.table_bytes);

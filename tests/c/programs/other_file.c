@@ -2,7 +2,10 @@
 
 #include "shared_windows.h"
 
-bool is_new_in_the_other_file(heard_t *window, uint32_t key)
+SIEVELET_DEFINE(TIMED_DEDUP, common_window);
+SIEVELET_DEFINE(TIMED_HISTORY, common_history);
+
+bool is_new_in_the_other_file(heard_t *window, uint32_t id)
 {
-    return heard_is_new_u32(window, key, 0);
+    return heard_is_new_u32(window, id, 0);
 }

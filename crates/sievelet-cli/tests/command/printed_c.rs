@@ -157,7 +157,7 @@ for (uint32_t call = 0; call < {CALLS}; call++) {{
     let verdicts: Vec<_> = folder.text("verdicts").lines().map(Into::into).collect();
     assert_prints(&folder, declaration, &main, &verdicts);
 
-    let report = folder.run(&format!("{line} --language cpp"));
+    let report = folder.run(&format!("{line} --language hpp"));
     let mut lines = report.success().lines();
     let declaration = lines.find_map(|line| line.strip_prefix("C++ ")).unwrap();
     let main = (main.replace("seen_t", "Seen"))
@@ -256,7 +256,7 @@ fn built_arrays_hold_the_snapshot_and_answer_as_query_does() {
             main += &format!("print_bytes({name}_snapshot, sizeof {name}_snapshot);\n");
             main += &format!("assert({name}_open(&set) == SIEVELET_OK);\n");
 
-            let report = folder.run(&format!("{build} -o {name}.hpp --language cpp"));
+            let report = folder.run(&format!("{build} -o {name}.hpp --language hpp"));
             let (_, prototypes) = report.success().split_once("\n\n").unwrap();
             cpp_definitions += &format!("#include \"{name}.hpp\"\n{prototypes}");
             cpp_main += &format!("print_bytes({name}_snapshot, sizeof {name}_snapshot);\n");
@@ -284,9 +284,13 @@ fn a_header_for_cpp_also_has_the_calls_of_c() {
     let folder = Folder::new();
     folder.write("keys", "7\n");
     let build = |flags: &str| folder.json(&format!("build keys --key-type u32 -o ids.h {flags}"));
-    let (c, cpp) = (build("--language c"), build("--language c++"));
+    let (c, cpp) = (build("--language c"), build("--language hpp"));
     assert!(c["cpp"].is_null() && cpp["rust"].is_null());
     assert_eq!(cpp["c"], c["c"]);
+    for released_name in ["cpp", "c++"] {
+        assert_eq!(build(&format!("--language {released_name}")), c);
+    }
+    build("--language hpp");
     let main = r#"sievelet_set set;
 assert(ids_open(&set) == SIEVELET_OK);
 puts(ids_contains(&set, 7) ? "maybe" : "absent");"#;
@@ -339,7 +343,7 @@ fn a_build_that_fails_leaves_the_earlier_file() {
     }
     build("-o out.h --key-type u32").is_bad_data(&["line 2"]);
     build("-o sievelet.h").is_bad_usage(&["needs another name"]);
-    (folder.run("build keys --language cpp -o sievelet.hpp"))
+    (folder.run("build keys --language hpp -o sievelet.hpp"))
         .is_bad_usage(&["includes sievelet.hpp"]);
     assert_eq!(folder.text("out.h"), "earlier");
     assert_eq!(folder.text("sievelet.h"), "earlier");

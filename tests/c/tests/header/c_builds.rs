@@ -5,11 +5,11 @@ use std::process::Command;
 
 use object::{Object, ObjectSection, ObjectSymbol, SectionKind};
 
-use crate::support::compiler::{C99, CPP11, Compiler, program};
+use crate::support::compiler::{C99, CPP11, Compiler, NO_LEAK_CHECK, SANITIZERS, program};
 use crate::support::tools;
 
 /// Checks each compiler that is there, with its language.
-fn with_each_compiler(check: impl Fn(&Compiler, [&str; 2])) {
+pub fn with_each_compiler(check: impl Fn(&Compiler, [&str; 2])) {
     for (name, language) in [
         ("gcc", C99),
         ("g++", CPP11),
@@ -30,7 +30,7 @@ fn build_and_run_every_call(compiler: &Compiler, language: [&str; 2], flags: &[&
 }
 
 /// The compiler's lines that report an error, without those that quote the source.
-fn errors(compiler: &Compiler, language: [&str; 2], text: &str) -> Vec<String> {
+pub fn errors(compiler: &Compiler, language: [&str; 2], text: &str) -> Vec<String> {
     let mut build = compiler.command(language);
     let output = build
         .arg("-fsyntax-only")
@@ -52,7 +52,7 @@ fn object_file(compiler: &Compiler, language: [&str; 2], level: &str, text: &str
     fs::read(compiler.path("object.o")).unwrap()
 }
 
-fn bytes_of(object: &[u8], kind: SectionKind) -> u64 {
+pub fn bytes_of(object: &[u8], kind: SectionKind) -> u64 {
     let file = object::File::parse(object).unwrap();
     let sections = file.sections().filter(|section| section.kind() == kind);
     sections.map(|section| section.size()).sum()
@@ -68,9 +68,36 @@ fn every_call_builds_with_no_warning_and_works_from_two_files() {
 }
 
 #[test]
+fn the_header_is_its_parts_joined() {
+    let folder = tooling::root().join("c");
+    let parts = fs::read_dir(folder.join("parts")).unwrap();
+    let mut parts: Vec<_> = parts.map(|part| part.unwrap().path()).collect();
+    parts.sort();
+    let joined: String = parts
+        .iter()
+        .map(|part| fs::read_to_string(part).unwrap())
+        .collect();
+    let is_current = joined == fs::read_to_string(folder.join("sievelet.h")).unwrap();
+    assert!(is_current, "run: cat c/parts/[0-9]* > c/sievelet.h");
+}
+
+#[test]
+fn bad_callbacks_and_stale_entries_do_no_harm() {
+    for compiler in ["gcc", "clang"].into_iter().filter_map(Compiler::find) {
+        let mut build = compiler.command(C99);
+        build.args(SANITIZERS).args(["-O1", "-o", "faults"]);
+        tools::output(build.arg(program("faults.c")));
+        tools::output(Command::new(compiler.path("faults")).envs(NO_LEAK_CHECK));
+    }
+}
+
+#[test]
 fn it_needs_no_extension_of_gnu_c() {
     with_each_compiler(|compiler, language| {
-        build_and_run_every_call(compiler, language, &["-DAS_ANOTHER_COMPILER"]);
+        // Only GNU C has the pragmas that turn these two off inside the header.
+        let mut flags = vec!["-DAS_ANOTHER_COMPILER", "-Wno-shadow"];
+        flags.extend((language == CPP11).then_some("-Wno-old-style-cast"));
+        build_and_run_every_call(compiler, language, &flags);
     });
 }
 
@@ -79,7 +106,35 @@ fn a_bad_size_is_one_error_in_plain_words() {
     const WINDOW: &str = "the_window_must_be_from_1_to_16777216_keys";
     const RATE: &str = "the_rate_must_be_one_in_2_to_one_in_1000000000";
     const HORIZON: &str = "the_horizon_must_be_from_1_to_1073741824_ticks";
+    const RECORDS: &str = "the_number_of_records_must_be_from_1_to_65535";
+    const BITS: &str = "the_bits_must_be_from_7_up_to_the_width_of_the_counter";
+    const COUNTER: &str = "the_counter_must_be_uint";
     let mistakes = [
+        ("HISTORY", "int, int, 0", RECORDS),
+        ("HISTORY", "int, int, 65536", RECORDS),
+        (
+            "HISTORY",
+            "int, wide, 9",
+            "a_value_may_take_at_most_1024_bytes",
+        ),
+        (
+            "HISTORY",
+            "wide, int, 9",
+            "a_key_may_take_at_most_1024_bytes",
+        ),
+        ("HISTORY_IN_BUFFER", "int, int, -1", RECORDS),
+        ("TIMED_HISTORY", "int, int, 9, 0", HORIZON),
+        (
+            "TIMED_HISTORY_IN_BUFFER",
+            "int, int, 9, 4294967296",
+            HORIZON,
+        ),
+        ("CHANGES", "int, int, 9, 1073741825", HORIZON),
+        ("SEQUENCES", "int, uint8_t, 6, 9, 9", BITS),
+        ("SEQUENCES", "int, uint16_t, 17, 9, 9", BITS),
+        ("SEQUENCES", "int, uint64_t, 32, 9, 9", COUNTER),
+        ("REPLAY_GUARD", "int, uint16_t, 9", COUNTER),
+        ("REPLAY_GUARD", "int, uint32_t, 4294967297", RECORDS),
         ("DEDUP", "0, 1000", WINDOW),
         ("DEDUP", "-1, 1000", WINDOW),
         ("DEDUP", "16777217, 1000", WINDOW),
@@ -101,7 +156,7 @@ fn a_bad_size_is_one_error_in_plain_words() {
         ("TIMED_DEDUP_EXACT_U32", "100, 1073741825", HORIZON),
         ("TIMED_DEDUP_EXACT_U64", "100, 4294967297", HORIZON),
     ];
-    let mut text = String::new();
+    let mut text = "typedef struct { char bytes[1025]; } wide;\n".to_owned();
     for (index, (kind, numbers, _)) in mistakes.iter().enumerate() {
         text += &format!("SIEVELET_{kind}(bad{index}, {numbers});\n");
     }
@@ -113,6 +168,31 @@ fn a_bad_size_is_one_error_in_plain_words() {
                 error.contains(&format!("bad{index}_error_{words}")),
                 "{error}"
             );
+        }
+    });
+}
+
+#[test]
+fn a_key_with_padding_is_refused_where_the_compiler_can_tell() {
+    let uses = [
+        "SIEVELET_HISTORY(table, padded, int, 9);
+        bool ask(table_t *history, padded key) { return table_entry(history, key).is_new; }",
+        "SIEVELET_CHANGES(table, int, padded, 9, 9);
+        bool ask(table_t *changes, padded value) { return table_observe(changes, 1, value, 0) == SIEVELET_NEW; }",
+    ];
+    with_each_compiler(|compiler, language| {
+        for (fields, text) in ["uint8_t a; uint32_t b;", "uint32_t a[20]; uint16_t b;"]
+            .iter()
+            .zip(uses)
+        {
+            let source = compiler.source(&format!("typedef struct {{ {fields} }} padded;\n{text}"));
+            let mut build = compiler.command(language);
+            let output = build.args(["-Os", "-c"]).arg(source).output().unwrap();
+            let said = String::from_utf8(output.stderr).unwrap().replace('_', " ");
+            // Clang has no way to tell in C.
+            let can_tell = compiler.is_gcc() || language == CPP11;
+            assert_eq!(said.contains("must have no padding"), can_tell, "{said}");
+            assert_eq!(output.status.success(), !can_tell, "{said}");
         }
     });
 }
@@ -139,6 +219,7 @@ fn an_exact_window_has_no_call_for_a_key_that_it_might_not_hold() {
 fn a_window_lies_in_bss_and_unused_calls_leave_no_code() {
     let text = "SIEVELET_DEDUP(unused, 100, 1000);
         SIEVELET_TIMED_DEDUP(heard, 1000, 1000, 9000);
+        SIEVELET_TIMED_HISTORY(unused_history, uint32_t, uint32_t, 100, 1000);
         static heard_t seen;
         heard_t *window = &seen;";
     let ram_bytes = size_of::<sievelet::TimedDedup![last: 1_000, rate: 0.001, within: 9_000]>();

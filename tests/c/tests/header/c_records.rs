@@ -197,7 +197,9 @@ fn guard<const K: usize, C: replay_guard::Counter + TryFrom<u64>>(senders: usize
     ReplayGuard::<_, [u8; K], C>::with_buffer(shape, table(shape)).unwrap()
 }
 
-fn agrees_on_the_host(compiler: &'static str, flags: &[&str]) {
+/// Unoptimised, because optimising so many types under the sanitizers takes minutes. The run on the
+/// Cortex-M0 is optimised.
+fn agrees_on_the_host(compiler: &'static str) {
     let Some(compiler) = Compiler::find(compiler) else {
         return;
     };
@@ -211,7 +213,7 @@ fn agrees_on_the_host(compiler: &'static str, flags: &[&str]) {
     compiler.write("types.h", &suite.header());
     fs::write(compiler.path("script"), script).unwrap();
     let mut build = compiler.command(C99);
-    build.args(SANITIZERS).args(flags).args(["-o", "records"]);
+    build.args(SANITIZERS).args(["-o", "records"]);
     tools::output(build.args(["records.c", "records_on_host.c"].map(program)));
 
     let mut run = Command::new(compiler.path("records"));
@@ -228,18 +230,21 @@ fn agrees_on_the_host(compiler: &'static str, flags: &[&str]) {
 
 #[test]
 fn they_agree_under_gcc() {
-    agrees_on_the_host("gcc", &["-Og"]);
+    agrees_on_the_host("gcc");
 }
 
 #[test]
 fn they_agree_under_clang() {
-    agrees_on_the_host("clang", &["-O0"]);
+    agrees_on_the_host("clang");
 }
 
 #[test]
 fn they_agree_on_a_cortex_m0() {
     let tools = [Package::ArmGcc, Package::QemuArm];
-    if let Some(missing) = tools.iter().find(|it| !command::exists(it.program())) {
+    if let Some(missing) = tools
+        .iter()
+        .find(|it| !command::succeeds(Command::new(it.program()).arg("--version")))
+    {
         return skip::without(missing.file());
     }
     // The script must fit the flash, and a table with its snapshot the RAM.

@@ -379,7 +379,8 @@ fn the_fuzz_target_builds_and_passes_on_the_golden_snapshots() {
     let names = SETS
         .map(|(_, name)| name)
         .into_iter()
-        .chain(GOLDEN_WINDOWS.map(|(_, name)| name));
+        .chain(GOLDEN_WINDOWS.map(|(_, name)| name))
+        .chain(["history", "replay_guard"]);
     tools::output(
         Command::new(gcc.path("fuzz"))
             .envs(NO_LEAK_CHECK)

@@ -5,6 +5,7 @@ mod c_records;
 mod c_refusals;
 mod c_sets;
 mod c_sizing;
+mod c_templates;
 mod c_traces;
 mod c_windows;
 mod support;

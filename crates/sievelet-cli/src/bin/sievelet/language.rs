@@ -8,9 +8,10 @@ pub enum Language {
     #[default]
     Rust,
     /// For the macros of sievelet.h, in C or C++
+    #[value(aliases = ["c++", "cpp"])]
     C,
     /// For the templates of sievelet.hpp
-    #[value(alias = "c++")]
+    #[value(name = "hpp")]
     Cpp,
 }
 

@@ -52,7 +52,7 @@ impl Sizing {
         let output = match language {
             Language::Rust => "OUT",
             Language::C => "OUT.h --language c",
-            Language::Cpp => "OUT.hpp --language cpp",
+            Language::Cpp => "OUT.hpp --language hpp",
         };
         let size = match self {
             Self::Rate(rate) => format!("--rate {rate:?}"),

@@ -9,9 +9,15 @@ use tooling::{root, skip};
 
 use super::tools;
 
-const WARNINGS: [&str; 5] = ["-Wall", "-Wextra", "-Wconversion", "-pedantic", "-Werror"];
+const WARNINGS: [&str; 6] = [
+    "-Wall",
+    "-Wextra",
+    "-Wpedantic",
+    "-Wconversion",
+    "-Wshadow",
+    "-Werror",
+];
 
-/// Use these with gcc: clang's runtimes for them are a separate package.
 pub const SANITIZERS: [&str; 2] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
 
 /// The header has no heap, and the check fails in containers that forbid tracing.
@@ -37,6 +43,11 @@ impl Compiler {
         Some(Self { name, folder })
     }
 
+    /// Whether it is of the GCC family.
+    pub fn is_gcc(&self) -> bool {
+        self.name != "clang"
+    }
+
     pub fn path(&self, file: &str) -> PathBuf {
         self.folder.path().join(file)
     }
@@ -55,6 +66,9 @@ impl Compiler {
         let mut command = Command::new(self.name);
         command.current_dir(&self.folder).env("LC_ALL", "C");
         command.args(language).args(WARNINGS);
+        if language[0] == CPP11[0] {
+            command.arg("-Wold-style-cast");
+        }
         command.arg("-I.").arg("-I").arg(root().join("c"));
         if self.name == "clang" {
             command.arg("-ferror-limit=0");
