@@ -4,11 +4,8 @@
 mod golden;
 mod history;
 mod model;
-#[path = "../../crates/sievelet-snapshot/tests/models/mod.rs"]
-mod models;
 #[path = "../../crates/sievelet-snapshot/tests/golden/recipe.rs"]
 mod recipe;
-mod records;
 mod snapshots;
 
 #[defmt_test::tests]
@@ -22,7 +19,7 @@ mod tests {
 
     use super::model::{self, HORIZON, KEYS, WINDOW};
     use super::snapshots::{self, check_golden};
-    use super::{golden, history, records};
+    use super::{golden, history};
 
     #[test]
     fn golden_hashes() {
@@ -96,21 +93,6 @@ mod tests {
         static LIST: ConstStaticCell<[history::Record; 300]> =
             ConstStaticCell::new([history::Record::BLANK; 300]);
         history::check(LARGE.take(), LIST.take());
-    }
-
-    #[test]
-    fn histories_that_migrate() {
-        records::histories();
-    }
-
-    #[test]
-    fn sequences() {
-        records::sequences();
-    }
-
-    #[test]
-    fn replay_guards() {
-        records::guards();
     }
 
     #[test]

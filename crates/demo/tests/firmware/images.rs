@@ -71,8 +71,20 @@ fn the_on_target_suite_passes_on_every_board() {
 #[test]
 #[ignore = "needs QEMU: run `cargo xtask test firmware`"]
 fn the_microbits_clock_makes_up_for_a_halt() {
+    passes_on_the_microbit("clock");
+}
+
+#[test]
+#[ignore = "needs QEMU: run `cargo xtask test firmware`"]
+fn the_models_of_records_pass_on_the_m0() {
+    passes_on_the_microbit("records");
+    passes_on_the_microbit("short_counters");
+    passes_on_the_microbit("long_counters");
+}
+
+fn passes_on_the_microbit(test: &str) {
     let board = Board::Microbit;
-    let elf = board.build(&["--test", "clock"]).unwrap();
+    let elf = board.build(&["--test", test]).unwrap();
     let log = Stage::new(board, elf).run_to_exit().unwrap().join("\n");
     assert!(log.ends_with("all tests passed!"), "{log}");
 }

@@ -7,7 +7,7 @@ mod histories;
 mod ledger;
 
 use sievelet::history::Shape;
-use sievelet::raw::Migrate;
+use sievelet::raw::{Migrate, Parts};
 use sievelet_snapshot::{Error, Snapshot, restore, save};
 
 pub use histories::{Key, Value};
@@ -73,7 +73,13 @@ pub fn check<A: Subject, B: Subject<Value = A::Value>>(
     assert_eq!(run.outcomes, (1 << A::OUTCOMES) - 1, "a case never came");
 }
 
-fn shape_of(table: &impl Subject) -> Shape {
+// These two take `dyn`, so that a chip's flash holds them only once.
+
+fn saved<'a>(table: &dyn Parts, buffer: &'a mut [u8]) -> &'a [u8] {
+    save(table, buffer).unwrap()
+}
+
+fn shape_of(table: &dyn Parts) -> Shape {
     table.layout().try_into().unwrap()
 }
 
@@ -129,7 +135,7 @@ impl<V: Copy + Default> Run<'_, V> {
     }
 
     fn reboot(&mut self, table: &mut impl Subject<Value = V>) {
-        let saved = save(table, self.snapshot).unwrap();
+        let saved = saved(table, self.snapshot);
         table.__reset(99);
         restore(table, saved).unwrap();
     }
@@ -137,7 +143,7 @@ impl<V: Copy + Default> Run<'_, V> {
     /// False if `to` may forget nothing and has too little room.
     fn migrate<T: Subject<Value = V>>(&mut self, from: &impl Subject, to: &mut T) -> bool {
         let fits = T::MAY_FORGET || self.ledger.len() <= shape_of(to).capacity();
-        let saved = Snapshot::parse(save(from, self.snapshot).unwrap()).unwrap();
+        let saved = Snapshot::parse(saved(from, self.snapshot)).unwrap();
         let result = saved.migrate(to);
         if fits {
             assert_eq!((result, to.seed()), (Ok(()), from.seed()));
