@@ -1,4 +1,4 @@
-//! Follows docs/format.md for the two kinds that c/sievelet.h does not read.
+//! Follows docs/format.md for a `History`, and for a `CountingBloom`, which c/sievelet.h does not read.
 
 use std::hash::Hasher;
 

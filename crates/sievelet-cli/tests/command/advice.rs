@@ -164,7 +164,7 @@ fn only_readings_that_come_back_point_to_changes() {
     assert!(sensors["hint"].as_str().unwrap().contains("`Changes`"));
     for (language, name) in [
         ("c", "`SIEVELET_CHANGES`:"),
-        ("cpp", "`sievelet::Changes`:"),
+        ("hpp", "`sievelet::Changes`:"),
     ] {
         let line = format!("plan --trace trace {SENSOR_KEY} --language {language}");
         let report = known("mixed-sensors.jsonl").json(&line);

@@ -4,7 +4,7 @@
 use sievelet::{Dedup, TimedDedup};
 use sievelet_snapshot::Save;
 
-use crate::c_compilers::{assert_prints, printed_bytes};
+use crate::c_compilers::{assert_cpp_prints, assert_prints, printed_bytes};
 use crate::support::{Folder, code_blocks, snapshot};
 
 const CMSIS: &str = "
@@ -42,6 +42,15 @@ assert(exact_is_new_u64(&exact, 0x1A2B | (uint64_t)0x03040506 << 16));
 assert(exact_save(&exact, saved_exact, sizeof saved_exact) == SIEVELET_OK);
 print_bytes(saved_exact, sizeof saved_exact);
 
+const packet_key heard_twice = {7, 1};
+assert(is_better(heard_twice, 2) && !is_better(heard_twice, 1) && is_better(heard_twice, 3));
+assert(count_packets() == 1 && start_routes(100) && !start_routes(1001));
+assert(is_fresh(7, 100) && !is_fresh(7, 100) && frame_is_new(7, 1, 0) && !frame_is_new(7, 1, 5));
+FILE *file = tmpfile();
+assert(save_to_file(file) == SIEVELET_OK);
+start(1);
+assert(restore_from_file(file) == SIEVELET_OK && !packet_is_new(0x1A2B, 0x03040506, 0));
+
 assert(!may_enter(1000) && open_badges());
 assert(may_enter(1000) && may_enter(1999) && !may_enter(2000));
 "#;
@@ -74,4 +83,17 @@ fn the_examples_run_and_their_keys_are_those_of_rust() {
     let expected = expected.map(|bytes| printed_bytes(&bytes));
     let definitions = CMSIS.to_owned() + &examples.concat();
     assert_prints(&folder, &definitions, MAIN, &expected);
+}
+
+#[test]
+fn the_examples_with_templates_run() {
+    let Some(examples) = code_blocks("c.md", "cpp") else {
+        return;
+    };
+    let for_other_firmware = code_blocks("choosing.md", "cpp").unwrap();
+    let main = "static Router<64> router;
+        assert(router.hear(7, 1, 0) == 1 && router.hear(7, 1, 5) == 2 && router.has_heard(7, 1, 9000));
+        assert(!router.has_heard(7, 1, 9001) && beacons.is_new(7, 0) && !beacons.is_new(7, 1));";
+    let definitions = examples.concat() + &for_other_firmware.concat();
+    assert_cpp_prints(&Folder::new(), &definitions, main, &[]);
 }

@@ -65,7 +65,7 @@ pub fn offers(folder: &Folder, flags: &str) -> Vec<Value> {
     let report = folder.json(&format!("plan {flags}"));
     let offers = report["filters"].as_array().cloned();
     let offers = offers.unwrap_or_else(|| vec![report["filter"].clone()]);
-    for (language, field) in [("c", "c"), ("cpp", "cpp"), ("C++", "cpp")] {
+    for (language, field) in [("c", "c"), ("cpp", "c"), ("C++", "c"), ("hpp", "cpp")] {
         let text = folder.run(&format!("plan {flags} --language {language}"));
         assert!(!text.success().contains("type Seen"));
         for offer in &offers {
@@ -180,10 +180,10 @@ fn a_plan_says_what_the_header_lacks() {
         ("--last 16384 --rate 0.6", "a --rate of at most 0.5"),
     ] {
         let report = folder.json(&format!("plan {flags}"));
-        for language in ["c", "cpp"] {
+        for (language, field) in [("c", "c"), ("hpp", "cpp")] {
             let says_so = |offer: &Value| {
-                let why_not = offer[format!("{language}_note")].as_str();
-                offer[language].is_null() && why_not.unwrap().contains(note)
+                let why_not = offer[format!("{field}_note")].as_str();
+                offer[field].is_null() && why_not.unwrap().contains(note)
             };
             assert!(report["filters"].as_array().unwrap().iter().any(says_so));
             let text = folder.run(&format!("plan {flags} --language {language}"));
@@ -199,7 +199,7 @@ fn the_commands_in_a_plan_of_sets_write_c_of_the_planned_size() {
     for (flags, language) in [
         ("--rate 2%", "c"),
         ("--bytes 300", "c"),
-        ("--rate 2%", "cpp"),
+        ("--rate 2%", "hpp"),
     ] {
         let plan = folder.run(&format!("plan --keys 100 {flags} --language {language}"));
         let rows = plan.success().lines();
@@ -207,7 +207,8 @@ fn the_commands_in_a_plan_of_sets_write_c_of_the_planned_size() {
         assert_eq!(commands.len(), 4);
         for (row, command) in commands {
             let built = folder.json(command);
-            assert!(built[language].as_str().unwrap().contains("OUT_open"));
+            let field = if language == "c" { "c" } else { "cpp" };
+            assert!(built[field].as_str().unwrap().contains("OUT_open"));
             if built["kind"] != "Xor" {
                 assert!(row.contains(&format!(" {} ", built["ram_bytes"])), "{row}");
             }

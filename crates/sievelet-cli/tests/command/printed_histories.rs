@@ -109,7 +109,7 @@ fn the_table_and_the_budget_go_by_the_size_in_the_language_that_was_asked_for() 
     let plan = |flags: &str| folder.run(&format!("plan --key-bytes 4 {flags}"));
     let first = |flags: &str| plan(&format!("{flags} --json")).json()["filters"][0].take();
     let bytes = first("--last 50")["c_ram_bytes"].as_u64().unwrap();
-    for language in ["c", "cpp"] {
+    for language in ["c", "hpp"] {
         let fitted = first(&format!("--bytes {bytes} --language {language}"));
         assert_eq!(fitted["capacity"], 50);
         let text = plan(&format!("--last 50 --language {language}"));

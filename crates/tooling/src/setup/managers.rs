@@ -42,7 +42,7 @@ pub(super) struct Manager {
     refresh: Option<&'static str>,
     needs_root: bool,
     /// In the order of [`Package`](super::Package).
-    pub names: [Option<&'static str>; 15],
+    pub names: [Option<&'static str>; 16],
 }
 
 const MANAGERS: [Manager; 5] = [
@@ -68,6 +68,7 @@ const MANAGERS: [Manager; 5] = [
             Some("arduino-builder"),
             Some("arduino-core-avr"),
             Some("simavr"),
+            Some("libclang-rt-dev"),
         ],
     },
     Manager {
@@ -92,6 +93,7 @@ const MANAGERS: [Manager; 5] = [
             None,
             None,
             None,
+            Some("compiler-rt"),
         ],
     },
     Manager {
@@ -116,6 +118,7 @@ const MANAGERS: [Manager; 5] = [
             None,
             None,
             None,
+            Some("compiler-rt"),
         ],
     },
     Manager {
@@ -140,6 +143,7 @@ const MANAGERS: [Manager; 5] = [
             None,
             None,
             None,
+            None,
         ],
     },
     Manager {
@@ -159,6 +163,7 @@ const MANAGERS: [Manager; 5] = [
             None,
             None,
             Some("Git.Git"),
+            None,
             None,
             None,
             None,

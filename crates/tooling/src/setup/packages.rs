@@ -1,6 +1,8 @@
 //! Packages of the operating system that a task may need.
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
@@ -41,6 +43,8 @@ pub enum Package {
     ArduinoCore,
     /// The emulator for AVR.
     Simavr,
+    /// The runtimes of clang's sanitizers, which Linux keeps in a package of their own.
+    ClangSanitizers,
 }
 
 /// Where Debian and Fedora keep Guava.
@@ -71,6 +75,7 @@ impl Package {
             Self::ArduinoBuilder => "arduino-builder",
             Self::ArduinoCore => "Arduino.h",
             Self::Simavr => "simavr",
+            Self::ClangSanitizers => "libclang_rt.asan",
         }
     }
 
@@ -93,8 +98,19 @@ impl Package {
         matches!(self, Self::QemuArm | Self::QemuRiscv)
     }
 
-    pub(super) fn is_installed(self) -> bool {
+    /// Whether the machine has it.
+    pub fn is_installed(self) -> bool {
         match self {
+            Self::ClangSanitizers => {
+                let folder = command::output(Command::new("clang").arg("--print-runtime-dir"));
+                let files = fs::read_dir(folder.unwrap_or_default().trim());
+                let mut names = files
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .map(|it| it.file_name());
+                names.any(|name| name.to_string_lossy().starts_with(self.file()))
+            }
             Self::Guava => GUAVA_JARS.iter().any(|jar| Path::new(jar).is_file()),
             Self::ArduinoCore => {
                 let core = Path::new(ARDUINO_HARDWARE).join("arduino/avr/cores/arduino");

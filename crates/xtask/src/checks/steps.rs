@@ -77,6 +77,7 @@ pub(super) const LANES: [&[Step]; 2] = [
                 anywhere
                     .into_iter()
                     .chain(on_linux)
+                    .chain(Some(Package::ClangSanitizers).filter(|it| it.is_available()))
                     .map(Need::Package)
                     .collect()
             },

@@ -83,7 +83,10 @@ fn the_header_is_its_parts_joined() {
 
 #[test]
 fn bad_callbacks_and_stale_entries_do_no_harm() {
-    for compiler in ["gcc", "clang"].into_iter().filter_map(Compiler::find) {
+    for compiler in ["gcc", "clang"]
+        .into_iter()
+        .filter_map(Compiler::with_sanitizers)
+    {
         let mut build = compiler.command(C99);
         build.args(SANITIZERS).args(["-O1", "-o", "faults"]);
         tools::output(build.arg(program("faults.c")));

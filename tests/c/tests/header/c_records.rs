@@ -200,7 +200,7 @@ fn guard<const K: usize, C: replay_guard::Counter + TryFrom<u64>>(senders: usize
 /// Unoptimised, because optimising so many types under the sanitizers takes minutes. The run on the
 /// Cortex-M0 is optimised.
 fn agrees_on_the_host(compiler: &'static str) {
-    let Some(compiler) = Compiler::find(compiler) else {
+    let Some(compiler) = Compiler::with_sanitizers(compiler) else {
         return;
     };
     let suite = Suite::new(12_000, usize::MAX);
@@ -241,10 +241,7 @@ fn they_agree_under_clang() {
 #[test]
 fn they_agree_on_a_cortex_m0() {
     let tools = [Package::ArmGcc, Package::QemuArm];
-    if let Some(missing) = tools
-        .iter()
-        .find(|it| !command::succeeds(Command::new(it.program()).arg("--version")))
-    {
+    if let Some(missing) = tools.iter().find(|it| !it.is_installed()) {
         return skip::without(missing.file());
     }
     // The script must fit the flash, and a table with its snapshot the RAM.

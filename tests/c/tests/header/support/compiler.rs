@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use tempfile::TempDir;
+use tooling::setup::Package;
 use tooling::{root, skip};
 
 use super::tools;
@@ -41,6 +42,16 @@ impl Compiler {
         }
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         Some(Self { name, folder })
+    }
+
+    /// As [`find`](Self::find), for a compiler that must have the sanitizers.
+    pub fn with_sanitizers(name: &'static str) -> Option<Self> {
+        let compiler = Self::find(name)?;
+        if !compiler.is_gcc() && !Package::ClangSanitizers.is_installed() {
+            skip::without(Package::ClangSanitizers.file());
+            return None;
+        }
+        Some(compiler)
     }
 
     /// Whether it is of the GCC family.
