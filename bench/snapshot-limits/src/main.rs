@@ -19,7 +19,8 @@ use core::panic::PanicInfo;
 
 use cortex_m_semihosting::debug::{self, EXIT_SUCCESS};
 use sievelet::{
-    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, History, ReplayGuard, TimedDedup, Xor, dedup, xor,
+    BlockedBloom, Bloom, CountingBloom, Cuckoo, Dedup, History, ReplayGuard, TimedDedup, Xor,
+    dedup, xor,
 };
 
 use operations::{any_filter, both_views, filled, filled_now, view};
