@@ -9,6 +9,16 @@ const RAISE_OR_READ: Register = unsafe { Register::at(0x4002_A000) };
 const LOWER: Register = unsafe { Register::at(0x4002_A004) };
 const SCL: u32 = 1 << 0;
 const SDA: u32 = 1 << 1;
+
+// SAFETY: GPIO1's ALTFUNCSET, which only hands pins to peripherals. A zero bit changes nothing.
+const GPIO1_ALTERNATE: Register = unsafe { Register::at(0x4001_1018) };
+// SAFETY: as above, for GPIO2.
+const GPIO2_ALTERNATE: Register = unsafe { Register::at(0x4001_2018) };
+/// EXP31, on GPIO1.
+const SCL_PIN: u32 = 1 << 15;
+/// EXP41, on GPIO2.
+const SDA_PIN: u32 = 1 << 9;
+
 /// A byte and its acknowledgement.
 const CLOCKS_TO_FREE_THE_BUS: u32 = 9;
 
@@ -20,7 +30,18 @@ const SETTLE_CYCLES: u32 = if cfg!(feature = "hardware") {
 };
 
 /// The bus's only controller. It does not support clock stretching.
-pub struct BitBangedI2c;
+pub struct BitBangedI2c(());
+
+impl BitBangedI2c {
+    /// Connects the controller to the shield's pins, which are plain GPIO after a reset.
+    pub fn connect() -> Self {
+        // Released first, so that the devices see an idle bus.
+        drive(SCL | SDA, true);
+        GPIO1_ALTERNATE.write(SCL_PIN);
+        GPIO2_ALTERNATE.write(SDA_PIN);
+        Self(())
+    }
+}
 
 impl ErrorType for BitBangedI2c {
     type Error = ErrorKind;

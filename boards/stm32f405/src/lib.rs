@@ -1,4 +1,4 @@
-//! An STM32F405, with USART1 on PA9 and PA10 at 115,200 baud.
+//! An STM32F405, with USART1 on PB6 (TX) and PB7 (RX) at 115,200 baud.
 
 #![no_std]
 
@@ -24,9 +24,13 @@ pub fn init() -> Board<ByteWriter<impl FnMut(u8)>> {
     let seed = seed::draw(chip.RNG, &mut rcc);
     runtime::systick::start(CORE_HZ / clock::TICKS_PER_SECOND);
 
-    let gpio = chip.GPIOA.split(&mut rcc);
-    gpio.pa9.into_alternate::<{ uart::PIN_FUNCTION }>();
-    gpio.pa10.into_alternate::<{ uart::PIN_FUNCTION }>();
+    // Not PA9 and PA10: common boards wire those to USB or to an LED.
+    let gpio = chip.GPIOB.split(&mut rcc);
+    gpio.pb6.into_alternate::<{ uart::PIN_FUNCTION }>();
+    // Pulled up, so that a pin with no cable reads as an idle line.
+    gpio.pb7
+        .into_alternate::<{ uart::PIN_FUNCTION }>()
+        .internal_pull_up(true);
 
     Board {
         uart: ByteWriter(uart::start(chip.USART1, &mut rcc)),

@@ -5,5 +5,5 @@
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    app::sensor::run(mps2::init(), mps2::BitBangedI2c)
+    app::sensor::run(mps2::init(), mps2::BitBangedI2c::connect())
 }
