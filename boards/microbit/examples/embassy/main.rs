@@ -22,8 +22,8 @@ use embedded_storage::nor_flash::ReadNorFlash;
 use microbit::flash::Flash;
 use portable_atomic::{AtomicU32, Ordering::Relaxed};
 use sievelet::{Dedup, Verdict};
-use sievelet_snapshot::FixedSize;
 use sievelet_snapshot::store::AsyncStore;
+use static_cell::ConstStaticCell;
 
 use yielding::Yielding;
 
@@ -38,6 +38,9 @@ type Recent = Dedup![key: u32, last: 256, exact: u32];
 static RECENT: Mutex<CriticalSectionRawMutex, RefCell<Recent>> =
     Mutex::new(RefCell::new(Recent::new()));
 
+/// What the store reads and fills, so that it never needs the lock.
+static SPARE: ConstStaticCell<Recent> = ConstStaticCell::new(Recent::new());
+
 #[embassy_executor::task(pool_size = 2)]
 async fn receiver(packets: Range<u32>) {
     for id in packets {
@@ -49,20 +52,17 @@ async fn receiver(packets: Range<u32>) {
     RECEIVERS_RUNNING.sub(1, Relaxed);
 }
 
-/// Holds the lock only to make the snapshot, not while the flash works.
-async fn save(store: &mut Store) -> bool {
-    let mut buffer = [0; Recent::SNAPSHOT_BYTES];
-    let made =
-        RECENT.lock(|recent| sievelet_snapshot::save(&*recent.borrow(), &mut buffer).is_ok());
-    made && store.save_snapshot(&buffer).await.is_ok()
+/// Holds the lock only for a copy. The checksum takes far longer, so it runs with interrupts on.
+async fn save(store: &mut Store, spare: &mut Recent) -> bool {
+    RECENT.lock(|recent| spare.clone_from(&recent.borrow()));
+    store.save(spare).await.is_ok()
 }
 
-/// Loads into a spare filter, and then swaps the two. Packets heard meanwhile are forgotten.
-async fn restore(store: &mut Store) -> bool {
-    let mut spare = Recent::new();
-    let is_loaded = matches!(store.load(&mut spare).await, Ok(Some(_)));
+/// Loads into the spare filter, and then swaps the two. Packets heard meanwhile are forgotten.
+async fn restore(store: &mut Store, spare: &mut Recent) -> bool {
+    let is_loaded = matches!(store.load(spare).await, Ok(Some(_)));
     if is_loaded {
-        RECENT.lock(|recent| mem::swap(&mut *recent.borrow_mut(), &mut spare));
+        RECENT.lock(|recent| mem::swap(&mut *recent.borrow_mut(), spare));
     }
     is_loaded
 }
@@ -87,19 +87,20 @@ async fn main(spawner: Spawner) {
     let flash = Flash::for_windows();
     let region = 0..flash.capacity() as u32;
     let mut store = unwrap!(Store::new(Yielding(flash), region).ok());
+    let spare = SPARE.take();
 
     listen(spawner, 1_000..1_020);
-    let is_restored = restore(&mut store).await;
+    let is_restored = restore(&mut store, spare).await;
     info!("forwarded {} during the load", FORWARDED.load(Relaxed));
     forwarded().await;
 
     listen(spawner, 0..150);
     listen(spawner, 50..200);
-    assert!(save(&mut store).await);
+    assert!(save(&mut store, spare).await);
     info!("forwarded {} during a save", FORWARDED.load(Relaxed));
     info!("heard 300 packets, forwarded {}", forwarded().await);
     if !is_restored {
-        assert!(save(&mut store).await);
+        assert!(save(&mut store, spare).await);
         SCB::sys_reset();
     }
     // So that the next run starts as this one did.

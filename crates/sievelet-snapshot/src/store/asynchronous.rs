@@ -95,6 +95,9 @@ impl<F: NorFlash, const BUFFER: usize> AsyncStore<F, BUFFER> {
 
     /// As [`Store::save_snapshot`](super::Store::save_snapshot).
     ///
+    /// For a filter behind a mutex, prefer to clone it under the lock and [`save`](Self::save) the
+    /// clone afterwards. Making a snapshot holds the lock far longer than a copy does.
+    ///
     /// # Errors
     ///
     /// The same.

@@ -99,9 +99,11 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         self.write(source::screened(&mut encoder)?)
     }
 
-    /// As [`save`](Self::save), for the snapshot at the start of `bytes`. Use it for a filter that is
-    /// shared: make the snapshot under the lock with [`sievelet_snapshot::save`](crate::save), and
-    /// store it afterwards.
+    /// As [`save`](Self::save), for the snapshot at the start of `bytes`, such as one that
+    /// [`sievelet_snapshot::save`](crate::save) made.
+    ///
+    /// For a filter behind a mutex, prefer to clone it under the lock and `save` the clone afterwards.
+    /// Making a snapshot computes a checksum, and so holds the lock far longer than a copy does.
     ///
     /// The store does not add its tag to these bytes, and any store loads an untagged snapshot. To
     /// have the key type checked, make them with [`Save::key_type`](crate::Save::key_type).
