@@ -12,13 +12,13 @@ use crate::machine::{self, Machine};
 /// A board. Its name is also that of its folder and its package, which a later revision shares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Board {
-    /// BBC micro:bit: Cortex-M0, 16 KiB of RAM
+    /// BBC micro:bit v1: Cortex-M0, 16 KiB of RAM
     Microbit,
     /// STM32F405: Cortex-M4, 128 KiB
     Stm32f405,
     /// Arm MPS2 AN386: Cortex-M4, 4 MiB, I2C
     Mps2,
-    /// SiFive HiFive1: RV32IMAC, 16 KiB
+    /// SiFive HiFive1: RISC-V, 16 KiB
     Hifive1,
     /// SiFive HiFive1 Rev B: the same, with its program elsewhere in flash
     Hifive1Revb,

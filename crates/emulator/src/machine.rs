@@ -16,7 +16,7 @@ pub struct Machine {
     pub qemu: Package,
 }
 
-/// The BBC micro:bit: a Cortex-M0 with 16 KiB of RAM.
+/// The BBC micro:bit v1: a Cortex-M0 with 16 KiB of RAM.
 pub const MICROBIT: Machine = Machine {
     name: "microbit",
     target: "thumbv6m-none-eabi",
@@ -36,10 +36,11 @@ pub const NETDUINO_PLUS_2: Machine = Machine {
     ..MPS2_AN386
 };
 
-/// The HiFive1: an RV32IMAC with 16 KiB of RAM.
+/// The HiFive1: an FE310 with 16 KiB of RAM. The chip lacks `lr` and `sc`, so its target has no
+/// atomic instructions.
 pub const SIFIVE_E: Machine = Machine {
     name: "sifive_e",
-    target: "riscv32imac-unknown-none-elf",
+    target: "riscv32imc-unknown-none-elf",
     qemu: Package::QemuRiscv,
 };
 

@@ -4,7 +4,7 @@ use emulator::machine::{self, Machine};
 
 /// A core's name, its machine, and the flags that make its counter exact.
 pub(crate) const CORES: [(&str, Machine, &[&str]); 3] = [
-    // A micro:bit has too little RAM for the peers. This board runs the same Armv6-M image.
+    // A micro:bit v1 has too little RAM for the peers. This board runs the same Armv6-M image.
     (
         "M0",
         Machine {
@@ -18,6 +18,7 @@ pub(crate) const CORES: [(&str, Machine, &[&str]); 3] = [
         "RV32",
         Machine {
             name: "virt",
+            target: "riscv32imac-unknown-none-elf",
             ..machine::SIFIVE_E
         },
         RISC_V_FLAGS,
