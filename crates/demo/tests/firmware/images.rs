@@ -1,6 +1,7 @@
-//! Where the filters lie in each image, and the firmware that tests itself.
+//! Where the filters lie in each image, which pins it takes, and the firmware that tests itself.
 
-use std::fs;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use demo::{Scenario, Stage};
 use emulator::Board;
@@ -46,6 +47,44 @@ fn every_filter_lies_in_bss() {
     }
     assert_in_bss(&example("interrupt"), "PEERS", 3_000);
     assert_in_bss(&example("embassy"), "RECENT", 1_024);
+    assert_in_bss(&example("embassy"), "SPARE", 1_024);
+}
+
+/// QEMU does not emulate these boards' GPIO, but it can log what is written there.
+#[track_caller]
+fn assert_writes_at_boot(stage: &Stage, device: &str, writes: &[(u32, u32)]) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let logging = ["-d", "unimp", "-D", file.path().to_str().unwrap()];
+    let _running = stage.boot(&logging).unwrap();
+    let deadline = Instant::now() + stage.patience;
+    for (offset, value) in writes {
+        let write = format!("write (size 4, offset {offset:#05x}, value {value:#010x})");
+        let is_wanted = |line: &str| line.starts_with(device) && line.ends_with(&write);
+        while !fs::read_to_string(&file).unwrap().lines().any(is_wanted) {
+            assert!(Instant::now() < deadline, "{device} saw no {write}");
+            thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU: run `cargo xtask test firmware`"]
+fn the_stm32f405_gives_pb6_and_pb7_to_its_uart() {
+    const AFRL: u32 = 0x20;
+    // The register reads as zero here, so each write holds just one pin's function.
+    let writes = [6, 7].map(|pin| (AFRL, 7 << (4 * pin)));
+    let relay = stage(Board::Stm32f405, Scenario::Relay);
+    assert_writes_at_boot(&relay, "GPIOB", &writes);
+}
+
+#[test]
+#[ignore = "needs QEMU: run `cargo xtask test firmware`"]
+fn the_mps2_gives_the_shields_pins_to_its_i2c_bus() {
+    const ALTFUNCSET: u32 = 0x18;
+    let writes = [(ALTFUNCSET, 0x8000), (ALTFUNCSET, 0x0200)];
+    for scenario in [Scenario::Sensor, Scenario::Guard] {
+        assert_writes_at_boot(&stage(Board::Mps2, scenario), "cmsdk-ahb-gpio", &writes);
+    }
 }
 
 fn example(name: &str) -> Stage {
@@ -110,4 +149,31 @@ fn embassy_tasks_share_a_filter_while_it_is_saved_and_restored() {
         matches!(forwarded[..], [(1..), (1..), 200, (1..), 0, 0]),
         "{log:?}"
     );
+}
+
+#[test]
+#[ignore = "needs QEMU: run `cargo xtask test firmware`"]
+fn each_way_to_save_masks_interrupts_for_as_long_as_the_manual_says() {
+    let exact = ["-icount", "shift=7,align=off,sleep=off"];
+    let stage = example("masking");
+    let log = stage.boot(&exact).unwrap().await_exit().unwrap();
+    let page = tooling::manual::read("docs/boards.md").unwrap();
+    for (way, row) in [
+        ("copy:", "| Copy the filter"),
+        ("snapshot:", "| Make the snapshot"),
+    ] {
+        let [masked, bytes] = two_numbers_after(way, &log.join("\n"));
+        let [stated, stated_bytes] = two_numbers_after(row, &page);
+        assert_eq!(bytes, stated_bytes, "{log:?}");
+        // Another compiler gives slightly other code.
+        assert!(masked.abs_diff(stated) <= stated / 10, "{log:?}");
+    }
+}
+
+#[track_caller]
+fn two_numbers_after(label: &str, text: &str) -> [u32; 2] {
+    let (_, rest) = text.split_once(label).expect(label);
+    let line = rest.lines().next().unwrap().replace(',', "");
+    let numbers = line.split(' ').filter_map(|word| word.parse().ok());
+    numbers.collect::<Vec<_>>().try_into().expect(&line)
 }

@@ -125,5 +125,9 @@ pub(super) fn all() -> impl Iterator<Item = &'static Step> {
 
 fn every_target() -> impl Iterator<Item = Need> {
     let boards = Board::all().iter();
-    boards.map(|board| Need::Target(board.machine().target))
+    // The benchmark's RISC-V target is no board's.
+    let for_bench = measure::instructions::needs().into_iter();
+    boards
+        .map(|board| Need::Target(board.machine().target))
+        .chain(for_bench.filter(|need| matches!(need, Need::Target(_))))
 }
