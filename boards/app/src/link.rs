@@ -6,13 +6,15 @@ use core::convert::Infallible;
 use critical_section::Mutex;
 use embedded_io::{ErrorType, Write};
 use heapless::Deque;
-use protocol::{Losses, Request, ToBoard, ToHost, frame};
+use protocol::{Losses, Program, Request, ToBoard, ToHost, frame};
 use serde::Serialize;
 
 use crate::Board;
 
 /// Frames that the host may have in flight. The queue holds that many of the longest.
 const CREDITS: u8 = 6;
+/// Well under a second of hashing keys on the slowest board.
+const STEPS_PER_PULSE: u32 = 1_024;
 
 struct Inbox {
     bytes: Deque<u8, { CREDITS as usize * frame::MAX_BYTES }>,
@@ -39,6 +41,7 @@ pub struct Link<W> {
     board: Board<W>,
     decoder: frame::Decoder,
     losses: Losses,
+    steps: u32,
 }
 
 impl<W: Write> Link<W> {
@@ -48,6 +51,7 @@ impl<W: Write> Link<W> {
             board,
             decoder: frame::Decoder::default(),
             losses: Losses::default(),
+            steps: 0,
         };
         link.send::<()>(&ToHost::Ready { credits: CREDITS });
         link
@@ -69,6 +73,7 @@ impl<W: Write> Link<W> {
                 None => {}
                 Some(Ok(ToBoard::Request(request))) => return request,
                 Some(Ok(ToBoard::Losses)) => self.report_losses(),
+                Some(Ok(ToBoard::Hello { token })) => self.greet(token, R::PROGRAM),
                 Some(Err(error)) => self.skip(error),
             }
         }
@@ -76,6 +81,15 @@ impl<W: Write> Link<W> {
 
     pub fn reply<R: Request>(&mut self, reply: R::Reply) {
         self.send(&ToHost::Reply(reply));
+    }
+
+    /// Call it for each key of a long request, so that the host can tell work from a pulled cable.
+    pub fn keep_alive(&mut self) {
+        self.steps = self.steps.wrapping_add(1);
+        if self.steps.is_multiple_of(STEPS_PER_PULSE) {
+            // If the UART has failed, the reply will log it.
+            self.board.uart.write_all(&[frame::PULSE]).ok();
+        }
     }
 
     fn next_byte(&mut self) -> u8 {
@@ -105,6 +119,17 @@ impl<W: Write> Link<W> {
             defmt::warn!("{=str} frames skipped: {=u32}", kind, *count);
         }
         self.send::<()>(&ToHost::Skipped);
+    }
+
+    fn greet(&mut self, token: u32, program: Program) {
+        // Plugging a cable in makes noise, which is no loss of the new host's.
+        self.losses = Losses::default();
+        critical_section::with(|cs| INBOX.borrow_ref_mut(cs).overruns = 0);
+        self.send::<()>(&ToHost::Hello {
+            token,
+            program,
+            credits: CREDITS,
+        });
     }
 
     fn report_losses(&mut self) {
@@ -152,6 +177,19 @@ mod tests {
         arrive(&frame::encode(&message).unwrap());
     }
 
+    #[test]
+    fn long_work_sends_pulses() {
+        let mut sent = Vec::new();
+        let mut link = Link::open(Board {
+            uart: ByteWriter(|byte| sent.push(byte)),
+            seed: 0,
+            sleep: || {},
+        });
+        (0..3 * STEPS_PER_PULSE).for_each(|_| link.keep_alive());
+        let ready = frame::encode(&ToHost::<()>::Ready { credits: CREDITS }).unwrap();
+        assert_eq!(sent[ready.len()..], [frame::PULSE; 3]);
+    }
+
     /// One test, since there is one queue.
     #[test]
     fn every_loss_is_counted_and_the_next_request_gets_through() {
@@ -174,6 +212,11 @@ mod tests {
         arrive_framed(ToBoard::Request(Reseed(2)));
         assert_eq!(link.next_request::<Request>(), Reseed(2));
 
+        arrive_framed(ToBoard::Hello { token: 9 });
+        arrive_framed(ToBoard::Losses);
+        arrive_framed(ToBoard::Request(Reseed(3)));
+        assert_eq!(link.next_request::<Request>(), Reseed(3));
+
         let mut decoder = frame::Decoder::default();
         let sent = sent.iter().filter_map(|&byte| decoder.push(byte));
         let losses = Losses {
@@ -181,11 +224,17 @@ mod tests {
             overlong: 1,
             overruns: 5,
         };
-        let expected: [ToHost<()>; 4] = [
+        let expected: [ToHost<()>; 6] = [
             ToHost::Ready { credits: CREDITS },
             ToHost::Skipped,
             ToHost::Skipped,
             ToHost::Losses(losses),
+            ToHost::Hello {
+                token: 9,
+                program: Program::Relay,
+                credits: CREDITS,
+            },
+            ToHost::Losses(Losses::default()),
         ];
         assert_eq!(sent.collect::<Vec<_>>(), expected.map(Ok));
     }

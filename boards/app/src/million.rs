@@ -14,15 +14,21 @@ static DEVICES: ConstStaticCell<Devices> = ConstStaticCell::new(Devices::new());
 
 pub fn run(board: Board<impl Write>) -> ! {
     let devices = DEVICES.take();
-    Link::open(board).serve(|request| answer(devices, request))
+    let mut link = Link::open(board);
+    loop {
+        let request = link.next_request();
+        let reply = answer(devices, request, || link.keep_alive());
+        link.reply::<Request>(reply);
+    }
 }
 
-fn answer(devices: &mut Devices, request: Request) -> Reply {
+fn answer(devices: &mut Devices, request: Request, mut keep_alive: impl FnMut()) -> Reply {
     match request {
         Request::Fill { seed, ids } => {
             devices.reset(seed);
             for id in ids.iter() {
                 devices.insert(&id);
+                keep_alive();
             }
             defmt::info!("inserted {=u32} keys", ids.count);
             Reply::Filled {
@@ -44,9 +50,12 @@ mod tests {
     fn a_fill_replaces_the_one_before() {
         let devices = DEVICES.take();
         let [old, new] = [0, 1_000].map(|first| DeviceIds { first, count: 500 });
-        answer(devices, Request::Fill { seed: 1, ids: old });
-        answer(devices, Request::Fill { seed: 1, ids: new });
-        assert_eq!(answer(devices, Request::Count(new)), Reply::Count(500));
-        assert_eq!(answer(devices, Request::Count(old)), Reply::Count(0));
+        answer(devices, Request::Fill { seed: 1, ids: old }, || {});
+        answer(devices, Request::Fill { seed: 1, ids: new }, || {});
+        assert_eq!(
+            answer(devices, Request::Count(new), || {}),
+            Reply::Count(500)
+        );
+        assert_eq!(answer(devices, Request::Count(old), || {}), Reply::Count(0));
     }
 }

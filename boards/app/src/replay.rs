@@ -2,6 +2,7 @@
 //! plays in seconds. The filter lies in a buffer, and is sized on the chip.
 
 use embedded_io::Write;
+use protocol::Packet;
 use protocol::replay::{Filter, Load, Reply, Request, Verdict};
 use sievelet::__any::{AnyFilter, Figures, SetKind, Uniform};
 use sievelet::raw::{Layout, Parts};
@@ -14,18 +15,24 @@ pub fn run(board: Board<impl Write>, table: &mut [u8]) -> ! {
     let own_seed = board.seed;
     defmt::info!("replay: {=usize} bytes for a filter", table.len());
     let mut link = Link::open(board);
+    let mut chosen = None;
     loop {
-        let Request::Start { filter, seed } = link.next_request() else {
-            link.reply::<Request>(Reply::OutOfOrder);
-            continue;
-        };
-        match Chosen::new(filter, table) {
-            Ok(mut filter) => {
-                link.reply::<Request>(filter.start(seed.unwrap_or(own_seed)));
-                link.serve(|request| filter.answer(request))
+        let reply = match (link.next_request(), &mut chosen) {
+            // A board on a serial port is not reset between runs, so this may come again.
+            (Request::Start { filter, seed }, _) => {
+                chosen = None;
+                match Chosen::new(filter, table) {
+                    Ok(filter) => chosen.insert(filter).start(seed.unwrap_or(own_seed)),
+                    Err(refusal) => refusal,
+                }
             }
-            Err(refusal) => link.reply::<Request>(refusal),
-        }
+            (_, None) => Reply::OutOfOrder,
+            (Request::Packet { packet, now_ms }, Some(filter)) => filter.hear(packet, now_ms),
+            (Request::Measure { probes, now_ms }, Some(filter)) => {
+                Reply::Measured(filter.measure(probes, now_ms, || link.keep_alive()))
+            }
+        };
+        link.reply::<Request>(reply);
     }
 }
 
@@ -63,23 +70,21 @@ impl<'a> Chosen<'a> {
         Reply::Started { seed, ram_bytes }
     }
 
-    fn answer(&mut self, request: Request) -> Reply {
-        match request {
-            Request::Start { .. } => Reply::OutOfOrder,
-            Request::Packet { packet, now_ms } => match self.0.add_once(&packet, now_ms) {
-                Ok(true) => Reply::Verdict(Verdict::New),
-                Ok(false) => Reply::Verdict(Verdict::Duplicate),
-                Err(Full) => Reply::Verdict(Verdict::Unrecorded),
-            },
-            Request::Measure { probes, now_ms } => Reply::Measured(self.measure(probes, now_ms)),
-        }
+    fn hear(&mut self, packet: Packet, now_ms: u32) -> Reply {
+        Reply::Verdict(match self.0.add_once(&packet, now_ms) {
+            Ok(true) => Verdict::New,
+            Ok(false) => Verdict::Duplicate,
+            Err(Full) => Verdict::Unrecorded,
+        })
     }
 
-    fn measure(&mut self, probes: u32, now_ms: u32) -> Load {
+    fn measure(&mut self, probes: u32, now_ms: u32, mut keep_alive: impl FnMut()) -> Load {
         self.0.set_time(now_ms);
         let census = self.0.census();
         // These keys are longer than a packet's, so none has been stored.
-        let mistaken = (0..probes).filter(|&probe| self.0.lookup(&(probe, 0_u64), now_ms));
+        let mistaken = (0..probes)
+            .inspect(|_| keep_alive())
+            .filter(|&probe| self.0.lookup(&(probe, 0_u64), now_ms));
         Load {
             keys: census.keys.try_into().unwrap_or(u32::MAX),
             overfull: census.is_overfull == Some(true) || census.pushed_out > Some(0),
@@ -90,7 +95,6 @@ impl<'a> Chosen<'a> {
 
 #[cfg(test)]
 mod tests {
-    use protocol::Packet;
     use sievelet::bloom;
     use sievelet::raw::Kind;
 
@@ -109,7 +113,7 @@ mod tests {
     fn hear(filter: &mut Chosen<'_>, sequence: u32) -> Reply {
         let (source, now_ms) = (1, 0);
         let packet = Packet { source, sequence };
-        filter.answer(Request::Packet { packet, now_ms })
+        filter.hear(packet, now_ms)
     }
 
     #[test]
@@ -129,7 +133,7 @@ mod tests {
                     assert_eq!(hear(&mut filter, sequence), Reply::Verdict(verdict));
                 }
             }
-            let load = filter.measure(100, 0);
+            let load = filter.measure(100, 0, || {});
             assert!(load.keys.abs_diff(KEYS) <= 5, "{choice:?}: {load:?}");
             assert_eq!((load.overfull, load.false_positives), (false, 0));
         }

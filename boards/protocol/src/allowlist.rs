@@ -52,6 +52,7 @@ pub enum Refusal {
 }
 
 impl crate::Request for Request {
+    const PROGRAM: crate::Program = crate::Program::Allowlist;
     type Reply = Reply;
 }
 

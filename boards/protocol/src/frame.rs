@@ -10,6 +10,9 @@ use serde::de::DeserializeOwned;
 /// The longest frame on the wire, with both zeros.
 pub const MAX_BYTES: usize = 48;
 
+/// Sent alone during long work, to show that the board is still there. It makes no frame.
+pub const PULSE: u8 = DELIMITER;
+
 const DELIMITER: u8 = 0;
 const MAX_ENCODED: usize = MAX_BYTES - 2;
 const CRC_BYTES: usize = 2;

@@ -48,5 +48,6 @@ pub enum Reply {
 }
 
 impl crate::Request for Request {
+    const PROGRAM: crate::Program = crate::Program::Guard;
     type Reply = Reply;
 }

@@ -2,6 +2,8 @@
 //!
 //! The firmware speaks first, with [`ToHost::Ready`]. After that it answers every frame with
 //! exactly one frame, in order. Each program has its own requests and replies, in its module here.
+//!
+//! A host that opens the port of a running board has missed `Ready`, and sends [`ToBoard::Hello`].
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -20,8 +22,26 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sievelet::{Key, Plain};
 
+/// The speed of every board's UART, which is 8N1 with no flow control.
+pub const BAUD: u32 = 115_200;
+
+/// Which program an image holds. Add new ones at the end: boards keep their old images.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Program {
+    Allowlist,
+    Guard,
+    Mesh,
+    Million,
+    Reboot,
+    Relay,
+    Replay,
+    Sensor,
+}
+
 /// The requests of one program.
 pub trait Request: Serialize + DeserializeOwned {
+    /// The program that takes them.
+    const PROGRAM: Program;
     /// What the program answers.
     type Reply: Serialize + DeserializeOwned + core::fmt::Debug;
 }
@@ -33,6 +53,9 @@ pub enum ToBoard<R> {
     Losses,
     /// For the program.
     Request(R),
+    /// Asks which program runs, and zeroes the [`Losses`]. The answer repeats `token`, which tells
+    /// it from answers to an earlier host.
+    Hello { token: u32 },
 }
 
 /// A frame from the firmware.
@@ -46,9 +69,15 @@ pub enum ToHost<R> {
     Losses(Losses),
     /// From the program.
     Reply(R),
+    /// Answers [`ToBoard::Hello`]. The credits are those of `Ready`.
+    Hello {
+        token: u32,
+        program: Program,
+        credits: u8,
+    },
 }
 
-/// What the firmware's link has lost since boot.
+/// What the firmware's link has lost since boot, or since the last [`ToBoard::Hello`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Losses {
     /// Frames with a wrong checksum, or that hold no request.

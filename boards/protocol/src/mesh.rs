@@ -85,5 +85,6 @@ pub struct Status {
 }
 
 impl crate::Request for Request {
+    const PROGRAM: crate::Program = crate::Program::Mesh;
     type Reply = Reply;
 }

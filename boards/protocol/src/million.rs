@@ -19,5 +19,6 @@ pub enum Reply {
 }
 
 impl crate::Request for Request {
+    const PROGRAM: crate::Program = crate::Program::Million;
     type Reply = Reply;
 }

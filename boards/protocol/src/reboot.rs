@@ -44,5 +44,6 @@ pub enum Reply {
 }
 
 impl crate::Request for Request {
+    const PROGRAM: crate::Program = crate::Program::Reboot;
     type Reply = Reply;
 }

@@ -35,5 +35,6 @@ pub struct Status {
 }
 
 impl crate::Request for Request {
+    const PROGRAM: crate::Program = crate::Program::Relay;
     type Reply = Reply;
 }

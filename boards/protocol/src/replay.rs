@@ -6,7 +6,7 @@ use crate::Packet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
-    /// Comes first, and succeeds once. With no seed, the board draws one.
+    /// Comes first, and drops any earlier filter. With no seed, the board draws one.
     Start {
         filter: Filter,
         seed: Option<u32>,
@@ -48,7 +48,7 @@ pub enum Reply {
         available: u32,
     },
     BadShape,
-    /// `Start` came twice, or something else came first.
+    /// No `Start` has succeeded yet, or the last one failed.
     OutOfOrder,
     Verdict(Verdict),
     Measured(Load),
@@ -73,5 +73,6 @@ pub struct Load {
 }
 
 impl crate::Request for Request {
+    const PROGRAM: crate::Program = crate::Program::Replay;
     type Reply = Reply;
 }

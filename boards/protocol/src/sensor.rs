@@ -34,5 +34,6 @@ pub enum Event {
 }
 
 impl crate::Request for Poll {
+    const PROGRAM: crate::Program = crate::Program::Sensor;
     type Reply = Round;
 }

@@ -142,9 +142,8 @@ fn a_host_that_ignores_its_credits_causes_overruns_and_no_harm() {
         let mut link = overrun.unwrap_or_else(|| panic!("{board} counted no overrun"));
         // The burst has left the link in working order.
         let start_again = ToBoard::Request(Request::Start { filter, seed });
-        let refused = ToHost::Reply(Reply::OutOfOrder);
         insist(&mut link, &start_again, |frame| {
-            (frame == refused).then_some(())
+            matches!(frame, ToHost::Reply(Reply::Started { .. })).then_some(())
         });
     }
 }
