@@ -96,7 +96,7 @@ pub fn run(stage: &Stage) -> Result<Report> {
         }
         report.passes.push(pass);
     }
-    link.emulator.stop()?;
+    link.close()?;
     Ok(report)
 }
 

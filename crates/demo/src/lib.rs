@@ -14,6 +14,7 @@ pub mod mesh;
 pub mod million;
 mod options;
 mod outcome;
+pub mod port;
 pub mod reboot;
 pub mod relay;
 mod replay;
@@ -25,7 +26,6 @@ mod table;
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Result;
 use emulator::Board;
@@ -40,11 +40,13 @@ use outcome::Outcome;
 pub use scenario::Scenario;
 pub use stage::{Stage, qemu_path};
 
-/// Builds a scenario's firmware and plays the scenario.
+/// Plays a scenario to a board on a port, or else builds its firmware and emulates the board.
 pub fn run(args: &Args) -> Result<()> {
+    let port = args.port()?;
     let board = args.board()?;
-    perform(args.scenario, &args.options, || {
-        Stage::build(board, args.scenario)
+    perform(args.scenario, &args.options, || match port {
+        Some(device) => Ok(Stage::on_port(board, args.scenario, device)),
+        None => Stage::build(board, args.scenario),
     })
 }
 
@@ -56,7 +58,7 @@ pub fn run_image(args: RunArgs) -> Result<()> {
         Some((board, scenario)) => perform(scenario, options, || Ok(Stage::new(board, args.elf))),
         None => {
             let mut stage = Stage::new(args.board, args.elf);
-            stage.patience = Duration::from_secs(options.timeout);
+            stage.patience = options.patience().unwrap_or(stage.patience);
             stage.run_to_exit().map(drop)
         }
     }
@@ -91,7 +93,7 @@ fn perform(
 
     let mut stage = stage()?;
     stage.seed = options.seed;
-    stage.patience = Duration::from_secs(options.timeout);
+    stage.patience = options.patience().unwrap_or(stage.patience);
     let outcome = play(scenario, &stage, &records, filter);
     stage.progress.finish_and_clear();
     let outcome = outcome?;

@@ -2,16 +2,23 @@
 
 use std::marker::PhantomData;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use emulator::Emulator;
 use protocol::{Losses, Packet, Request, ToBoard, ToHost, frame};
 use serde_json::json;
 use sievelet_cli::trace::Record;
 
+use crate::port::Port;
+
+/// Where the firmware runs.
+enum Peer {
+    Emulator(Box<Emulator>),
+    Port(Port),
+}
+
 /// A link to firmware that takes requests of type `R`.
 pub struct Link<R> {
-    /// The board at the other end.
-    pub emulator: Emulator,
+    peer: Peer,
     credits: usize,
     request: PhantomData<R>,
 }
@@ -20,7 +27,7 @@ impl<R: Request> Link<R> {
     /// Waits for the firmware to say that it is ready.
     pub fn open(emulator: Emulator) -> Result<Self> {
         let mut link = Self {
-            emulator,
+            peer: Peer::Emulator(Box::new(emulator)),
             credits: 0,
             request: PhantomData,
         };
@@ -28,9 +35,36 @@ impl<R: Request> Link<R> {
         Ok(link)
     }
 
+    /// Greets a board that is already running, and checks that it has the right image.
+    pub fn over_port(mut port: Port) -> Result<Self> {
+        let credits = port.greet(R::PROGRAM)?.into();
+        ensure!(credits > 0, "the firmware gave no credits");
+        Ok(Self {
+            peer: Peer::Port(port),
+            credits,
+            request: PhantomData,
+        })
+    }
+
+    /// The emulator's controls, which a board on a port lacks.
+    pub fn emulator(&mut self) -> Result<&mut Emulator> {
+        match &mut self.peer {
+            Peer::Emulator(emulator) => Ok(emulator),
+            Peer::Port(_) => bail!("a board on a port has no emulator to control"),
+        }
+    }
+
+    /// Switches an emulated board off, and returns its log. A port carries no log.
+    pub fn close(self) -> Result<Vec<String>> {
+        match self.peer {
+            Peer::Emulator(emulator) => emulator.stop(),
+            Peer::Port(_) => Ok(Vec::new()),
+        }
+    }
+
     /// Presses the reset button, and waits for the firmware to come back.
     pub fn reset(&mut self) -> Result<()> {
-        self.emulator.monitor("system_reset", json!({}))?;
+        self.emulator()?.monitor("system_reset", json!({}))?;
         self.await_ready()
     }
 
@@ -72,19 +106,35 @@ impl<R: Request> Link<R> {
 
     /// Sends one frame, whatever the credits.
     pub fn send(&mut self, message: &ToBoard<R>) -> Result<()> {
-        self.emulator.send(&encode(message)?)
+        let bytes = encode(message)?;
+        match &mut self.peer {
+            Peer::Emulator(emulator) => emulator.send(&bytes),
+            Peer::Port(port) => port.send(&bytes),
+        }
     }
 
     /// The next frame from the firmware.
     pub fn receive(&mut self) -> Result<ToHost<R::Reply>> {
         let mut decoder = frame::Decoder::default();
-        let frame = self.emulator.receive(|byte| decoder.push(byte))?;
-        frame.map_err(|error| anyhow!("the firmware sent a bad frame: {error:?}"))
+        let parse = |byte| decoder.push(byte);
+        let frame = match &mut self.peer {
+            Peer::Emulator(emulator) => emulator.receive(parse)?,
+            Peer::Port(port) => port.receive(parse)?,
+        };
+        frame.map_err(|error| match self.peer {
+            Peer::Emulator(_) => anyhow!("the firmware sent a bad frame: {error:?}"),
+            Peer::Port(_) => anyhow!("a frame from the board was damaged: check its cable"),
+        })
     }
 
     fn reply(&mut self) -> Result<R::Reply> {
         match self.receive()? {
             ToHost::Reply(reply) => Ok(reply),
+            ToHost::Ready { .. } => bail!("the board restarted in the middle of the run"),
+            ToHost::Skipped => bail!(
+                "the board could not read a request: check its cable, and that its image is \
+                 of this version"
+            ),
             other => unexpected(other),
         }
     }

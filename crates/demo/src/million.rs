@@ -35,6 +35,6 @@ pub fn run(stage: &Stage) -> Result<membership::Report> {
             other => unexpected(other),
         }
     })?;
-    link.emulator.stop()?;
+    link.close()?;
     Ok(report)
 }

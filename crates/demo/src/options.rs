@@ -1,10 +1,11 @@
 //! The demo's command line, and which of its options go together.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
-use clap::builder::PossibleValue;
+use clap::builder::{NonEmptyStringValueParser, PossibleValue};
 use emulator::Board;
 use protocol::replay::Filter;
 use sievelet::__any::SetKind;
@@ -13,7 +14,6 @@ use sievelet_cli::duration;
 use sievelet_cli::numbers::{parse_count, parse_rate, parse_seed};
 
 use crate::scenario::Scenario;
-use crate::stage::PATIENCE_SECONDS;
 
 const DEFAULT_LAST: u32 = 1_024;
 const DEFAULT_WITHIN_MS: u32 = 9_000;
@@ -52,6 +52,9 @@ pub struct Args {
     /// Where to run it [default: microbit, or the board that the scenario needs]
     #[arg(long)]
     board: Option<Board>,
+    /// Play to a physical board on this serial port, such as /dev/ttyACM0 or COM3
+    #[arg(long, value_name = "DEVICE", value_parser = NonEmptyStringValueParser::new())]
+    port: Option<String>,
     #[command(flatten)]
     pub(crate) options: Options,
 }
@@ -94,17 +97,31 @@ pub(crate) struct Options {
     /// Fix the seed, for a repeatable run [default: random]
     #[arg(long, value_parser = parse_seed)]
     pub seed: Option<u32>,
-    /// Give up on firmware that is silent for this long
+    /// Give up on firmware that is silent for this long [default: 60, or 5 on a serial port]
     #[arg(
         long,
         value_name = "SECONDS",
-        default_value_t = PATIENCE_SECONDS,
         value_parser = clap::value_parser!(u64).range(1..=LONGEST_PATIENCE_SECONDS),
     )]
-    pub timeout: u64,
+    timeout: Option<u64>,
 }
 
 impl Args {
+    /// The serial port, if one is given and the scenario can do without an emulator.
+    pub(crate) fn port(&self) -> Result<Option<&str>> {
+        let scenario = self.scenario;
+        if let (Some(_), Some(reason)) = (&self.port, scenario.why_emulated()) {
+            let able = Scenario::all()
+                .iter()
+                .filter(|s| s.why_emulated().is_none());
+            let able = able.map(Scenario::to_string).collect::<Vec<_>>().join(", ");
+            bail!(
+                "the {scenario} scenario takes no --port, because {reason}; scenarios that do: {able}"
+            );
+        }
+        Ok(self.port.as_deref())
+    }
+
     pub(crate) fn board(&self) -> Result<Board> {
         let (scenario, able) = (self.scenario, self.scenario.boards());
         let board = self.board.unwrap_or(able[0]);
@@ -118,6 +135,11 @@ impl Args {
 }
 
 impl Options {
+    /// The longest silence, if the user has chosen one.
+    pub fn patience(&self) -> Option<Duration> {
+        self.timeout.map(Duration::from_secs)
+    }
+
     /// Refuses an option that would otherwise be ignored.
     pub fn check_for(&self, scenario: Scenario) -> Result<()> {
         let flood = scenario == Scenario::Flood;

@@ -136,7 +136,7 @@ impl Relay<'_> {
             self.play_leg(records, leg, saving)?;
             saved_ms = records[leg.saved_to - 1].time_ms;
         }
-        self.link.emulator.stop()?;
+        self.link.close()?;
 
         let window = promise.expect("there is a leg");
         let saved = legs.iter().flat_map(|leg| leg.records.start..leg.saved_to);
@@ -193,7 +193,7 @@ impl Relay<'_> {
         let save = protocol::ToBoard::Request(Request::Save { stall_after });
         self.link.send(&save)?;
         self.stalls += 1;
-        self.link.emulator.await_log(STALLED, self.stalls)
+        self.link.emulator()?.await_log(STALLED, self.stalls)
     }
 }
 

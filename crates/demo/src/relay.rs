@@ -31,16 +31,19 @@ pub struct Report {
 /// Sends the relay the start of the built-in flood.
 pub fn run(stage: &Stage) -> Result<Report> {
     let mut link = stage.connect(&[])?;
-    if let Some(seed) = stage.seed_unless_board_draws() {
-        link.ask(Request::Reseed(seed))?;
-    }
+    let seed = match stage.seed_unless_board_draws() {
+        Some(seed) => seed,
+        None => status(&mut link)?.seed,
+    };
+    // This also empties the window, which on a port may hold the last run's packets.
+    link.ask(Request::Reseed(seed))?;
     let mut flood = simulation::mesh_flood();
     flood.retain(|record| record.time_ms < FLOOD_MS);
     let packets: Vec<_> = flood.iter().map(packet).collect();
     let (heard, is_new): (Vec<_>, Vec<_>) = hear(&mut link, &packets)?.into_iter().unzip();
 
     let (status, losses) = (status(&mut link)?, link.losses()?);
-    link.emulator.stop()?;
+    link.close()?;
     Ok(Report {
         tally: audit::check(&Sightings::of(&heard), window(status), &is_new),
         status,

@@ -61,10 +61,10 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// Switches the board off, and returns what its link lost.
+    /// Closes the link, and returns what it lost.
     pub fn stop(mut self) -> Result<protocol::Losses> {
         let losses = self.link.losses()?;
-        self.link.emulator.stop()?;
+        self.link.close()?;
         Ok(losses)
     }
 }

@@ -52,6 +52,18 @@ impl Scenario {
         }
     }
 
+    /// What it needs an emulator for, or `None` if a board on a serial port will do.
+    pub fn why_emulated(self) -> Option<&'static str> {
+        match self {
+            Self::Flood | Self::Relay | Self::Mesh | Self::Million => None,
+            Self::Sensor => Some("the emulator plays its sensors"),
+            Self::Reboot => Some("the emulator resets the board in the middle of a save"),
+            Self::Guard => Some("the emulator fills its EEPROM"),
+            Self::Allowlist => Some("the emulator resets the board in the middle of an update"),
+            Self::Freertos => Some("its firmware reads and writes files through the emulator"),
+        }
+    }
+
     /// The firmware that it runs.
     pub fn program(self) -> String {
         match self {

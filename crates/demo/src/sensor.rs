@@ -58,12 +58,12 @@ pub fn run(stage: &Stage) -> Result<Report> {
     let mut rounds = Vec::new();
     for (second, changes) in SCRIPT {
         for change in changes {
-            change.apply(&mut link.emulator)?;
+            change.apply(link.emulator()?)?;
         }
         let now_ms = second * 1_000;
         rounds.push(link.ask(Poll { now_ms })?);
     }
-    let log = link.emulator.stop()?;
+    let log = link.close()?;
     Ok(Report { rounds, log })
 }
 

@@ -12,10 +12,11 @@ use tooling::setup;
 
 use crate::c_firmware;
 use crate::link::Link;
+use crate::port::{self, Port, flashing};
 use crate::scenario::Scenario;
 
 /// The longest wait for one answer, unless the user says otherwise.
-pub const PATIENCE_SECONDS: u64 = 60;
+const PATIENCE_SECONDS: u64 = 60;
 
 /// A board and an image for it.
 pub struct Stage {
@@ -23,6 +24,8 @@ pub struct Stage {
     pub board: Board,
     /// The firmware.
     pub elf: PathBuf,
+    /// The serial port of a physical board. With none, the board is emulated.
+    pub port: Option<String>,
     /// The filter's seed, if the run is to be repeatable.
     pub seed: Option<u32>,
     /// The longest wait for one answer.
@@ -39,6 +42,7 @@ impl Stage {
         Self {
             board,
             elf,
+            port: None,
             seed: None,
             patience: Duration::from_secs(PATIENCE_SECONDS),
             progress: progress.with_finish(ProgressFinish::AndClear),
@@ -57,6 +61,22 @@ impl Stage {
         Ok(Self::new(board, board.build(&["--bin", &binary])?))
     }
 
+    /// A stage for a board on a serial port. It builds nothing, and says how to flash the board.
+    pub fn on_port(board: Board, scenario: Scenario, device: &str) -> Self {
+        let binary = board.binary(&scenario.program());
+        eprintln!("The board must run {binary}. For another board, give --board. To flash it:\n");
+        for command in flashing::commands(board, scenario) {
+            eprintln!("    {command}");
+        }
+        eprintln!();
+        let elf = board.folder().join(flashing::image(board, scenario));
+        Self {
+            port: Some(device.to_owned()),
+            patience: Duration::from_secs(port::PATIENCE_SECONDS),
+            ..Self::new(board, tooling::root().join(elf))
+        }
+    }
+
     /// Boots the firmware, with more arguments for QEMU. Its log goes to standard error.
     pub fn boot(&self, qemu_args: &[&str]) -> Result<Emulator> {
         let mut qemu = self.board.machine().command(&self.elf);
@@ -71,9 +91,12 @@ impl Stage {
         self.boot(&["-icount", "shift=6,sleep=off"])?.await_exit()
     }
 
-    /// Boots the firmware and waits until it is ready.
+    /// Boots the firmware, or opens its port, and waits until it is ready.
     pub fn connect<R: Request>(&self, qemu_args: &[&str]) -> Result<Link<R>> {
-        Link::open(self.boot(qemu_args)?)
+        match &self.port {
+            Some(device) => Link::over_port(Port::open(device, self.patience)?),
+            None => Link::open(self.boot(qemu_args)?),
+        }
     }
 
     /// The seed to send, or `None` to leave it to the board's generator.

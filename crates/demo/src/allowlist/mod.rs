@@ -60,7 +60,7 @@ pub fn run(stage: &Stage) -> Result<Report> {
     moments.push(ask(&mut link, "all of the new one", NEW, &new)?);
     link.reset()?;
     moments.push(ask(&mut link, "another reset", NEW, &new)?);
-    link.emulator.stop()?;
+    link.close()?;
 
     Ok(Report {
         seed,

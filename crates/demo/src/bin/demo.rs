@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Build an example's firmware, boot it under QEMU, and show what it does
+/// Build an example's firmware, boot it under QEMU, and show what it does. Or drive a board with --port
 #[derive(Parser)]
 #[command(bin_name = "cargo demo")]
 struct CommandLine {

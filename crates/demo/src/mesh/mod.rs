@@ -29,7 +29,10 @@ pub fn run(stage: &Stage) -> Result<Report> {
     for boot in steps.chunk_by(|_, next| next.event != Event::Boot) {
         let mut clock_ms = FIRST_CLOCK_MS;
         if !replies.is_empty() {
-            link.reset()?;
+            // A port has no reset line. There, the boot's `Reseed` alone empties the router.
+            if stage.port.is_none() {
+                link.reset()?;
+            }
             clock_ms = 0;
         }
         let requests = boot.iter().map(|step| {
@@ -38,7 +41,7 @@ pub fn run(stage: &Stage) -> Result<Report> {
         });
         replies.extend(link.ask_all(stage.counting(requests), Ok)?);
     }
-    let log = link.emulator.stop()?;
+    let log = link.close()?;
 
     let Some(&Reply::Rules(rules)) = replies.first() else {
         return unexpected(replies.first());

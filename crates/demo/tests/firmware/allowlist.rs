@@ -91,7 +91,7 @@ fn blank_or_damaged_flash_admits_nobody() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("flash.bin");
     let dump = json!({ "val": REGION_START, "size": REGION_BYTES, "filename": file });
-    link.emulator.monitor("memsave", dump).unwrap();
+    link.emulator().unwrap().monitor("memsave", dump).unwrap();
 
     let mut flash = fs::read(&file).unwrap();
     let check_with = |flash: &[u8]| {

@@ -6,6 +6,7 @@ mod failures;
 mod freertos;
 mod images;
 mod mesh;
+mod port;
 mod relay;
 mod scenarios;
 #[cfg(unix)]

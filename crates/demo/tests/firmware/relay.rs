@@ -101,7 +101,7 @@ fn a_bad_frame_is_counted_and_the_next_is_read() {
         cut_short.drain(4..6);
         let overlong = [&[0x55; 100], &frame(3)[1..]].concat();
         for (sequence, bad) in (1..).zip([flipped, cut_short, overlong]) {
-            link.emulator.send(&bad).unwrap();
+            link.emulator().unwrap().send(&bad).unwrap();
             assert_eq!(link.receive().unwrap(), ToHost::Skipped, "{board}");
             assert!(is_new(&mut link, sequence), "{board}");
             assert!(!is_new(&mut link, sequence), "{board}");
