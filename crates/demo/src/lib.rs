@@ -15,6 +15,7 @@ pub mod million;
 mod options;
 mod outcome;
 pub mod port;
+pub mod radio;
 pub mod reboot;
 pub mod relay;
 mod replay;
@@ -43,6 +44,10 @@ pub use stage::{Stage, qemu_path};
 /// Plays a scenario to a board on a port, or else builds its firmware and emulates the board.
 pub fn run(args: &Args) -> Result<()> {
     let port = args.port()?;
+    if args.scenario == Scenario::Radio {
+        args.check_for_radio()?;
+        return radio::show(args.options.seed);
+    }
     let board = args.board()?;
     perform(args.scenario, &args.options, || match port {
         Some(device) => Ok(Stage::on_port(board, args.scenario, device)),
@@ -145,5 +150,6 @@ fn play(
         Scenario::Allowlist => Box::new(allowlist::run(stage)?),
         Scenario::Million => Box::new(million::run(stage)?),
         Scenario::Freertos => Box::new(freertos::run(stage)?),
+        Scenario::Radio => unreachable!("it has no stage"),
     })
 }

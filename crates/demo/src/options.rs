@@ -122,6 +122,14 @@ impl Args {
         Ok(self.port.as_deref())
     }
 
+    pub(crate) fn check_for_radio(&self) -> Result<()> {
+        ensure!(
+            self.board.is_none(),
+            "the radio scenario takes no --board: it runs on the nRF52840"
+        );
+        self.options.check_for(Scenario::Radio)
+    }
+
     pub(crate) fn board(&self) -> Result<Board> {
         let (scenario, able) = (self.scenario, self.scenario.boards());
         let board = self.board.unwrap_or(able[0]);

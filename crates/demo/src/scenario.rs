@@ -27,12 +27,15 @@ pub enum Scenario {
     Million,
     /// A relay in C, with two FreeRTOS tasks that share a window (mps2)
     Freertos,
+    /// A radio mesh of five nRF52840 nodes, in Renode, which is a large download
+    Radio,
 }
 
 impl Scenario {
-    /// Every scenario.
+    /// Every scenario that runs under QEMU.
     pub fn all() -> &'static [Self] {
-        Self::value_variants()
+        let all = Self::value_variants();
+        all.strip_suffix(&[Self::Radio]).unwrap_or(all)
     }
 
     /// The boards that can run it. The first is the default.
@@ -41,6 +44,7 @@ impl Scenario {
             Self::Flood | Self::Relay => Board::all(),
             Self::Sensor | Self::Guard | Self::Million | Self::Freertos => &[Board::Mps2],
             Self::Mesh | Self::Reboot | Self::Allowlist => &[Board::Microbit],
+            Self::Radio => &[],
         }
     }
 
@@ -61,6 +65,9 @@ impl Scenario {
             Self::Guard => Some("the emulator fills its EEPROM"),
             Self::Allowlist => Some("the emulator resets the board in the middle of an update"),
             Self::Freertos => Some("its firmware reads and writes files through the emulator"),
+            Self::Radio => {
+                Some("it runs several boards in Renode, which plays the air between them")
+            }
         }
     }
 

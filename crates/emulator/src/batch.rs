@@ -14,7 +14,12 @@ use crate::process::Process;
 /// it wrote through semihosting. An exit code other than zero is an error, and so is reaching
 /// `limit`.
 pub fn run_to_exit(qemu: &mut Command, limit: Duration) -> Result<Vec<u8>> {
-    let (mut process, mut stdout) = Process::spawn(qemu.args(["-serial", "null"]))?;
+    output_within(qemu.args(["-serial", "null"]), limit)
+}
+
+/// The same for any emulator.
+pub(crate) fn output_within(emulator: &mut Command, limit: Duration) -> Result<Vec<u8>> {
+    let (mut process, mut stdout) = Process::spawn(emulator)?;
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         let mut output = Vec::new();

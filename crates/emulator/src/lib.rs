@@ -1,9 +1,10 @@
-//! Runs firmware under QEMU, always with a time limit, and leaves no process behind.
+//! Runs firmware under QEMU or Renode, always with a time limit, and leaves no process behind.
 
 mod batch;
 mod board;
 pub mod machine;
 mod process;
+pub mod renode;
 mod running;
 
 pub use batch::run_to_exit;

@@ -23,6 +23,11 @@ pub fn with_other_compiler(limits: &str, wanted: &str, found: &str) {
     unless_set(REQUIRE_COMPILERS, &reason);
 }
 
+/// Skips for want of something that is too large to demand of everyone, but that CI must have.
+pub fn unless_in_ci(reason: &str) {
+    unless_set(REQUIRE_COMPILERS, reason);
+}
+
 /// Skips for a reason that no install could remove.
 pub fn because(reason: &str) {
     let notice = match thread::current().name() {

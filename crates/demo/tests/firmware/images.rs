@@ -40,6 +40,7 @@ fn every_filter_lies_in_bss() {
             Scenario::Freertos => ("seen", 4_096),
             // Its filter stays in flash.
             Scenario::Allowlist => continue,
+            Scenario::Radio => unreachable!("it does not run under QEMU"),
         };
         for &board in scenario.boards() {
             assert_in_bss(&stage(board, scenario), name, least_bytes);

@@ -5,6 +5,7 @@ mod managers;
 mod packages;
 mod plan;
 mod question;
+pub mod renode;
 mod toolchain;
 mod unpacked;
 
@@ -26,6 +27,8 @@ pub enum Need {
     Subcommand(&'static str),
     /// A package of the operating system.
     Package(Package),
+    /// The emulator Renode.
+    Renode,
 }
 
 /// Installs those of `needs` that are missing. Silent when none is.
@@ -56,6 +59,7 @@ impl Need {
             Self::Component(name) => Ok(toolchain::has_component(name)),
             Self::Subcommand(name) => Ok(toolchain::has_subcommand(name)),
             Self::Package(package) => Ok(package.is_installed()),
+            Self::Renode => Ok(renode::is_installed()),
         }
     }
 
@@ -65,6 +69,7 @@ impl Need {
             Self::Component(name) => toolchain::rustup_add("component", name),
             Self::Subcommand(name) => toolchain::add_subcommand(name),
             Self::Package(package) => package.install(),
+            Self::Renode => renode::install(),
         }
     }
 
@@ -74,6 +79,7 @@ impl Need {
             Self::Component(name) => format!("run: rustup component add {name}"),
             Self::Subcommand(name) => format!("run: cargo install --locked cargo-{name}"),
             Self::Package(package) => package.instructions(),
+            Self::Renode => renode::INSTRUCTIONS.into(),
         }
     }
 }
@@ -85,6 +91,7 @@ impl fmt::Display for Need {
             Self::Component(name) => write!(f, "Rust's {name}"),
             Self::Subcommand(name) => write!(f, "cargo-{name}"),
             Self::Package(package) => f.write_str(package.file()),
+            Self::Renode => f.write_str("Renode (1 GB)"),
         }
     }
 }

@@ -41,7 +41,7 @@ pub(super) fn formatting() -> Result<()> {
 pub(super) fn clippy() -> Result<()> {
     in_each_workspace(|workspace| {
         // Code under `cfg(not(feature = ..))` is seen only by the second pass.
-        for features in [&["--all-features"][..], &[]] {
+        for features in workspace.feature_flags().iter().chain([&Vec::new()]) {
             for mut cargo in workspace.for_each_target("clippy") {
                 cargo.arg("--all-targets").args(features);
                 command::run(cargo.args(["--", "-D", "warnings"]))?;
@@ -54,7 +54,7 @@ pub(super) fn clippy() -> Result<()> {
 pub(super) fn docs() -> Result<()> {
     in_each_workspace(|workspace| {
         workspace.for_each_target("doc").try_for_each(|mut cargo| {
-            cargo.args(["--no-deps", "--all-features"]);
+            cargo.arg("--no-deps").args(&workspace.feature_flags()[0]);
             command::run(cargo.env("RUSTDOCFLAGS", "-D warnings"))
         })
     })

@@ -4,6 +4,7 @@ mod arduino;
 mod c_reference;
 mod commands;
 mod lanes;
+mod renode;
 mod snapshot;
 mod steps;
 mod workspace;

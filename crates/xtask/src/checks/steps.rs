@@ -5,7 +5,7 @@ use emulator::Board;
 use emulator::machine::MICROBIT;
 use tooling::setup::{Need, Package};
 
-use super::{arduino, c_reference, commands, snapshot};
+use super::{arduino, c_reference, commands, renode, snapshot};
 
 pub(super) struct Step {
     pub name: &'static str,
@@ -96,6 +96,11 @@ pub(super) const LANES: [&[Step]; 2] = [
             name: "arduino",
             needs: arduino::needs,
             run: arduino::check,
+        },
+        Step {
+            name: "renode",
+            needs: renode::needs,
+            run: renode::check,
         },
     ],
 ];

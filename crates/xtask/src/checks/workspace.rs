@@ -5,6 +5,8 @@
 //! ```toml
 //! [package.metadata.firmware]
 //! targets = ["thumbv6m-none-eabi"]
+//! # If only one of its features can be on, those other than the default:
+//! alternatives = ["other-board"]
 //! ```
 
 use std::fs;
@@ -24,6 +26,7 @@ struct Package {
     name: String,
     /// Empty for a package that runs on the host.
     targets: Vec<String>,
+    alternatives: Vec<String>,
 }
 
 impl Workspace {
@@ -44,6 +47,21 @@ impl Workspace {
         let mut cargo = cargo::in_folder(&self.folder);
         cargo.arg(subcommand);
         cargo
+    }
+
+    /// The flags that together turn on every feature, each for a command of its own.
+    pub fn feature_flags(&self) -> Vec<Vec<&str>> {
+        let alternatives = self
+            .packages
+            .iter()
+            .flat_map(|package| &package.alternatives);
+        let flags: Vec<_> = alternatives
+            .map(|it| vec!["--no-default-features", "--features", it])
+            .collect();
+        match flags.is_empty() {
+            true => vec![vec!["--all-features"]],
+            false => flags,
+        }
     }
 
     /// One command for all the host's packages, if there are any.
@@ -78,7 +96,13 @@ impl Package {
         let targets = serde_json::from_value::<Option<_>>(targets)
             .with_context(|| format!("{name}: metadata.firmware.targets is no list of names"))?
             .unwrap_or_default();
-        Ok(Self { name, targets })
+        let alternatives = package["metadata"]["firmware"]["alternatives"].clone();
+        let alternatives = serde_json::from_value::<Option<_>>(alternatives)?.unwrap_or_default();
+        Ok(Self {
+            name,
+            targets,
+            alternatives,
+        })
     }
 }
 

@@ -1,0 +1,5 @@
+//! The firmware that runs in Renode.
+
+mod judge;
+mod radio;
+mod seeding;
