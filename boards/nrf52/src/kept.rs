@@ -14,7 +14,7 @@ use crate::Heard;
 
 const NUMBERS: Range<u32> = 0x5_8000..0x6_0000;
 const WINDOW: Range<u32> = 0x6_0000..0x8_0000;
-/// One save sets this many numbers aside. A reset skips those that are left.
+/// One save reserves this many numbers. A reset skips those that are left.
 const NUMBERS_PER_SAVE: u32 = 4_096;
 
 /// The two stores share the flash. Only one task uses it, so the mutex masks no interrupt.
@@ -53,7 +53,7 @@ impl<'a> Window<'a> {
 /// A history of one record is a way to keep one number in a store.
 type Limit = sievelet::History![key: (), value: u32, last: 1];
 
-/// Gives each number only once, also across resets. No number is used before the flash has a higher one.
+/// Gives each number only once, also across resets. The flash always has one at least as high.
 pub struct Numbers<'a> {
     store: Region<'a>,
     next: u32,

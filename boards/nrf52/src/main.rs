@@ -24,7 +24,7 @@ use embassy_time::{Duration, Instant, Timer};
 use sievelet::Verdict;
 
 use board::Panel;
-use frame::Id;
+use frame::{Id, Message};
 
 /// The last 64 packets, for a minute. It is exact, so it never drops a new packet.
 type Heard = sievelet::TimedDedup![key: Id, last: 64, exact: u64, within: 60_000];
@@ -34,7 +34,7 @@ const CHANNEL: u8 = 15;
 const SEND_PERIOD_MS: u32 = 5_000;
 /// Neighbours hear a packet together, so each waits for a random time up to this.
 const LONGEST_DELAY_MS: u32 = 50;
-/// A node that keeps crashing at boot never comes to wear its flash.
+/// A node that keeps crashing at boot then writes nothing to its flash.
 const FIRST_SAVE: Duration = Duration::from_secs(5);
 /// The window's region then lasts for six years, at 10,000 erase cycles.
 const SAVE_PERIOD: Duration = Duration::from_secs(120);
@@ -51,7 +51,7 @@ struct Node<'a> {
     panel: Panel,
     numbers: kept::Numbers<'a>,
     /// The packets that wait for the radio, each with its time.
-    waiting: heapless::Vec<(Instant, Id), 16>,
+    waiting: heapless::Vec<(Instant, Message), 16>,
     ignored: u32,
 }
 
@@ -105,18 +105,20 @@ async fn main(_spawner: Spawner) {
 }
 
 impl Node<'_> {
-    fn hear(&mut self, id: Option<Id>) {
-        let Some(id @ (origin, number)) = id else {
+    fn hear(&mut self, message: Option<Message>) {
+        let Some(message @ Message { id, payload }) = message else {
             self.ignored = self.ignored.saturating_add(1);
             return info!("ignored a frame, {} so far", self.ignored);
         };
+        let (origin, number) = id;
         // Our own packets come back too, even those from before a reset.
         if origin == self.address || self.heard.observe(&id, now_ms()) == Verdict::Duplicate {
             return info!("dropped a copy of {}/{}", origin, number);
         }
-        info!("delivered {}/{}", origin, number);
+        // Your application takes the payload here.
+        info!("delivered {=[u8]:02x} in {}/{}", payload, origin, number);
         self.panel.led.toggle();
-        self.enqueue(id);
+        self.enqueue(message);
     }
 
     fn originate(&mut self) {
@@ -124,23 +126,26 @@ impl Node<'_> {
             return warn!("the flash has failed, so this node has no numbers to send with");
         };
         info!("made {}/{}", self.address, number);
-        self.enqueue((self.address, number));
+        // Your application gives the payload here.
+        let (id, payload) = ((self.address, number), now_ms().to_le_bytes());
+        self.enqueue(Message { id, payload });
     }
 
-    fn enqueue(&mut self, id: Id) {
+    fn enqueue(&mut self, message: Message) {
         let turn = self.within(LONGEST_DELAY_MS);
-        if self.waiting.push((turn, id)).is_err() {
-            warn!("no room to pass on {}/{}", id.0, id.1);
+        if self.waiting.push((turn, message)).is_err() {
+            warn!("no room to pass on {}/{}", message.id.0, message.id.1);
         }
     }
 
     /// Sends one packet whose turn has come. On a busy channel, it waits again.
     async fn transmit(&mut self) {
-        let is_due = |&(turn, _): &(Instant, Id)| turn <= Instant::now();
+        let is_due = |&(turn, _): &(Instant, Message)| turn <= Instant::now();
         if let Some(index) = self.waiting.iter().position(is_due) {
-            let (_, id) = self.waiting.swap_remove(index);
-            if self.radio.try_send(&mut frame::encode(id)).await.is_err() {
-                self.enqueue(id);
+            let (_, message) = self.waiting.swap_remove(index);
+            let mut packet = frame::encode(&message);
+            if self.radio.try_send(&mut packet).await.is_err() {
+                self.enqueue(message);
             }
         }
     }
