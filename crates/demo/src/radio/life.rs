@@ -7,6 +7,8 @@ pub type Id = (u32, u32);
 
 /// The start of every frame of the mesh, in hexadecimal.
 pub(super) const HEADER: &str = "010800E751FFFF";
+/// Of the right length.
+const PAYLOAD: &str = "C0FFEE00";
 
 /// A line of a node's log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,14 +80,16 @@ fn event(line: &str) -> Result<Option<Event>> {
 }
 
 fn id_in(frame: &str) -> Option<Id> {
-    let body = frame.strip_prefix(HEADER).filter(|body| body.len() == 16)?;
+    let body = frame
+        .strip_prefix(HEADER)
+        .filter(|body| body.len() == 16 + PAYLOAD.len())?;
     let word = |hex| u32::from_str_radix(hex, 16).ok().map(u32::swap_bytes);
-    word(&body[..8]).zip(word(&body[8..]))
+    word(&body[..8]).zip(word(&body[8..16]))
 }
 
 pub(super) fn frame_of((origin, number): Id) -> String {
     format!(
-        "{HEADER}{:08X}{:08X}",
+        "{HEADER}{:08X}{:08X}{PAYLOAD}",
         origin.swap_bytes(),
         number.swap_bytes()
     )

@@ -54,7 +54,7 @@ pub fn play(elf: &Path, seed: u32, until_ms: u32) -> Result<Vec<Vec<Life>>> {
                 session.add("machine Reset");
                 start_life(&mut session, node, 1);
             }
-            let is_busy = (QUIET_MS..until_ms - QUIET_MS).contains(&ms);
+            let is_busy = (QUIET_MS..WHOLE_RUN_MS - QUIET_MS).contains(&ms);
             let is_pressed =
                 is_busy && ms % PRESS_PERIOD_MS == 0 && ms / PRESS_PERIOD_MS % NODES + 1 == node;
             for pin in BUTTON_PINS {
@@ -99,7 +99,7 @@ fn stranger(ms: u32) -> Option<(String, usize, bool)> {
         5_900 | 7_900 => whole(unsaved),
         1_500 => whole(unsaved.replacen("E751", "3412", 1)),
         1_900 => whole(HEADER.into()),
-        2_300 => (unsaved, 17, false),
+        2_300 => (unsaved.clone(), whole(unsaved).1, false),
         2_700 => (unsaved, 0, true),
         3_100 => (unsaved, 255, true),
         _ => return None,

@@ -8,7 +8,7 @@ use demo::radio::{self, Event, FOLDER, Life, RESET_NODE, WHOLE_RUN_MS, judge};
 use tempfile::TempPath;
 
 /// Long enough for both ends of the line to make a packet.
-const SHORT_RUN_MS: u32 = 2_600;
+const SHORT_RUN_MS: u32 = 2_400;
 
 /// Every build writes the same file, so each takes a copy before the next begins.
 fn image(folder: impl AsRef<Path>, flags: &[&str]) -> TempPath {
@@ -29,6 +29,8 @@ fn changed_image(before: &str, after: &str) -> TempPath {
         for file in entries.filter(|entry| entry.path().is_file()) {
             let text = fs::read_to_string(file.path()).unwrap();
             let text = text.replace("../../crates/", &crates.replace('\\', "/"));
+            // Under the same name, Cargo would take this image for the original's.
+            let text = text.replace("mesh-node", "changed-node");
             fs::write(copy.path().join(folder).join(file.file_name()), text).unwrap();
         }
     }
