@@ -9,7 +9,8 @@ pub mod renode;
 mod toolchain;
 mod unpacked;
 
-use std::fmt;
+use std::path::PathBuf;
+use std::{env, fmt};
 
 use anyhow::{Result, bail, ensure};
 
@@ -50,6 +51,12 @@ pub fn ensure(needs: &[Need]) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Cargo's folder of output, which also holds the programs that are not installed system-wide.
+fn target_folder() -> PathBuf {
+    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
+    crate::root().join(target)
 }
 
 impl Need {

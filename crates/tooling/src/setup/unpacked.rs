@@ -1,13 +1,14 @@
 //! Debian's packages unpacked under `target/`, for a program that cannot be installed without
 //! removing another. Nothing outside that folder changes.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
-use crate::{command, root};
+use super::target_folder;
+use crate::command;
 
 /// Lies at the top of the unpacked files under the program's name, and starts the program with the
 /// libraries that came with it.
@@ -67,8 +68,7 @@ pub(super) fn add(program: &str, packages: &[String]) -> Result<()> {
 }
 
 fn home() -> PathBuf {
-    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
-    root().join(target).join("unpacked")
+    target_folder().join("unpacked")
 }
 
 fn runs(launcher: &Path) -> bool {
