@@ -6,8 +6,8 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use protocol::replay::{Filter, Load, Verdict};
 use sievelet::__any::SetKind;
-use sievelet_cli::trace::Record;
-use sievelet_cli::words::figure;
+use sievelet_cli::reading::trace::Record;
+use sievelet_cli::reports::words::figure;
 
 use crate::outcome::Outcome;
 use crate::replay::Replay;

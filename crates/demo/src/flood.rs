@@ -5,11 +5,11 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use protocol::Losses;
 use protocol::replay::{Filter, Verdict};
-use sievelet_cli::audit::{self, Tally, Window};
-use sievelet_cli::ring::{self, Ring};
-use sievelet_cli::sightings::Sightings;
-use sievelet_cli::trace::{self, Record};
-use sievelet_cli::words::figure;
+use sievelet_cli::analysis::audit::{self, Tally, Window};
+use sievelet_cli::analysis::ring::{self, Ring};
+use sievelet_cli::analysis::sightings::Sightings;
+use sievelet_cli::reading::trace::{self, Record};
+use sievelet_cli::reports::words::figure;
 
 use crate::outcome::{Outcome, describe_losses, describe_window};
 use crate::replay::Replay;

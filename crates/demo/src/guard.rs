@@ -6,7 +6,7 @@ use std::{fmt, fs};
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use protocol::guard::{EEPROM_BYTES, ERASED, Guards, Reply, Request};
-use sievelet_cli::words::figure;
+use sievelet_cli::reports::words::figure;
 
 use crate::link::unexpected;
 use crate::outcome::Outcome;

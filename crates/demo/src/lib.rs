@@ -31,8 +31,8 @@ use std::path::Path;
 use anyhow::Result;
 use emulator::Board;
 use protocol::replay::Filter;
-use sievelet_cli::output::Destination;
-use sievelet_cli::trace::{self, Record};
+use sievelet_cli::reading::trace::{self, Record};
+use sievelet_cli::reports::output::Destination;
 use tooling::setup;
 
 use options::Options;

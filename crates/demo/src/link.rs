@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use emulator::Emulator;
 use protocol::{Losses, Packet, Request, ToBoard, ToHost, frame};
 use serde_json::json;
-use sievelet_cli::trace::Record;
+use sievelet_cli::reading::trace::Record;
 
 use crate::port::Port;
 

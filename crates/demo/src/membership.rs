@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::{Result, ensure};
 use protocol::DeviceIds;
-use sievelet_cli::words::figure;
+use sievelet_cli::reports::words::figure;
 
 use crate::outcome::Outcome;
 use crate::stage::Stage;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use protocol::DeviceIds;
 use protocol::million::{Reply, Request};
-use sievelet_cli::words::figure;
+use sievelet_cli::reports::words::figure;
 
 use crate::link::unexpected;
 use crate::membership;

@@ -10,8 +10,8 @@ use emulator::Board;
 use protocol::replay::Filter;
 use sievelet::__any::SetKind;
 use sievelet::dedup;
-use sievelet_cli::duration;
-use sievelet_cli::numbers::{parse_count, parse_rate, parse_seed};
+use sievelet_cli::reading::duration;
+use sievelet_cli::reading::numbers::{parse_count, parse_rate, parse_seed};
 
 use crate::scenario::Scenario;
 

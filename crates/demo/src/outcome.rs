@@ -4,7 +4,8 @@ use std::fmt;
 
 use anyhow::Result;
 use protocol::Losses;
-use sievelet_cli::{duration, words};
+use sievelet_cli::reading::duration;
+use sievelet_cli::reports::words;
 
 /// The result of a scenario.
 pub trait Outcome: fmt::Display {

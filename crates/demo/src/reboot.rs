@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use protocol::reboot::{Reply, Request, STALLED};
-use sievelet_cli::audit::{self, Tally, Window};
-use sievelet_cli::sightings::Sightings;
-use sievelet_cli::trace::{self, Record};
-use sievelet_cli::words::figure;
+use sievelet_cli::analysis::audit::{self, Tally, Window};
+use sievelet_cli::analysis::sightings::Sightings;
+use sievelet_cli::reading::trace::{self, Record};
+use sievelet_cli::reports::words::figure;
 
 use crate::link::{Link, packet, unexpected};
 use crate::outcome::{Outcome, describe_window};

@@ -5,10 +5,10 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use protocol::relay::{Reply, Request, Status};
 use protocol::{Losses, Packet};
-use sievelet_cli::audit::{self, Tally, Window};
-use sievelet_cli::sightings::Sightings;
-use sievelet_cli::trace::Record;
-use sievelet_cli::words::figure;
+use sievelet_cli::analysis::audit::{self, Tally, Window};
+use sievelet_cli::analysis::sightings::Sightings;
+use sievelet_cli::reading::trace::Record;
+use sievelet_cli::reports::words::figure;
 
 use crate::link::{Link, packet, unexpected};
 use crate::outcome::{Outcome, describe_losses, describe_window};

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail};
 use protocol::replay::{Filter, Load, Reply, Request, Verdict};
-use sievelet_cli::trace::Record;
-use sievelet_cli::words::figure;
+use sievelet_cli::reading::trace::Record;
+use sievelet_cli::reports::words::figure;
 
 use crate::link::{Link, packet, unexpected};
 use crate::stage::Stage;

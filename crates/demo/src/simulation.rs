@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use sievelet_cli::trace::Record;
+use sievelet_cli::reading::trace::Record;
 
 const SEED: u64 = 1;
 const DURATION_MS: u64 = 150_000;

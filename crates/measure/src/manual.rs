@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result};
-use sievelet_cli::words::figure;
+use sievelet_cli::reports::words::figure;
 use tooling::manual::read;
 use tooling::root;
 

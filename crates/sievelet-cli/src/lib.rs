@@ -1,18 +1,16 @@
-//! The parts of the `sievelet` command that the workspace's own tools share.
+//! The `sievelet` command, laid out by the steps that data takes: [`reading`], [`analysis`],
+//! [`filters`] and [`reports`]. Each subcommand joins those steps in its module of `commands`.
 //!
 //! This library is no public promise: anything in it may change in any release. Depend on the
 //! command line, or on the crates `sievelet` and `sievelet-snapshot`.
 #![doc(hidden)]
 
-pub mod audit;
-pub mod duration;
+pub mod analysis;
+#[cfg(feature = "command")]
+pub mod commands;
 mod error;
-pub mod input;
-pub mod numbers;
-pub mod output;
-pub mod ring;
-pub mod sightings;
-pub mod trace;
-pub mod words;
+pub mod filters;
+pub mod reading;
+pub mod reports;
 
 pub use error::{Error, Result};

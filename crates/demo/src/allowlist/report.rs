@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use protocol::DeviceIds;
 use protocol::allowlist::PIECE_BYTES;
-use sievelet_cli::words::figure;
+use sievelet_cli::reports::words::figure;
 
 use super::{GROUPS, RATE, end};
 use crate::outcome::Outcome;

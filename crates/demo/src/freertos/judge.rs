@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 use protocol::Packet;
 use sievelet::{TimedDedup, Verdict};
-use sievelet_cli::audit::{self, Tally, Window};
-use sievelet_cli::sightings::Sightings;
-use sievelet_cli::trace::Record;
+use sievelet_cli::analysis::audit::{self, Tally, Window};
+use sievelet_cli::analysis::sightings::Sightings;
+use sievelet_cli::reading::trace::Record;
 
 use super::events::{Action, Event, TASKS};
 use super::recordings::{Arrival, Recordings};

@@ -7,7 +7,7 @@ pub mod recordings;
 use std::{fmt, fs, path};
 
 use anyhow::{Context, Result};
-use sievelet_cli::words::figure;
+use sievelet_cli::reports::words::figure;
 
 use crate::outcome::{Outcome, describe_window};
 use crate::stage::Stage;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::{Result, bail};
 use protocol::mesh::{Reply, Rules};
-use sievelet_cli::words::figure;
+use sievelet_cli::reports::words::figure;
 
 use super::judge::{Findings, MixUps};
 use super::traffic::{Event, Step};

@@ -7,8 +7,8 @@ use demo::{Scenario, relay};
 use emulator::Board;
 use protocol::relay::{Reply, Request};
 use protocol::{Losses, Packet, ToBoard, ToHost};
-use sievelet_cli::audit;
-use sievelet_cli::sightings::Sightings;
+use sievelet_cli::analysis::audit;
+use sievelet_cli::analysis::sightings::Sightings;
 
 use crate::{SEED, first_revisions, stage};
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use demo::{Scenario, flood, simulation};
 use emulator::Board;
 use sievelet::{TimedDedup, Verdict};
-use sievelet_cli::trace::Record;
+use sievelet_cli::reading::trace::Record;
 use tooling::{cargo, skip};
 
 use crate::{SEED, cargo_demo, first_revisions, stage, stdout};

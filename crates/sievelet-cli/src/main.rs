@@ -1,0 +1,5 @@
+//! The `sievelet` command.
+
+fn main() -> std::process::ExitCode {
+    sievelet_cli::commands::main()
+}
