@@ -10,6 +10,7 @@ pub mod analysis;
 pub mod commands;
 mod error;
 pub mod filters;
+mod progress;
 pub mod reading;
 pub mod reports;
 

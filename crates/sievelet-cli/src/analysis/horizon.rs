@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::analysis::traffic::{Repeat, Repeats};
-use crate::reading::duration::{LONGEST_HORIZON, describe};
-use crate::reports::words::counted;
+use crate::reading::duration::LONGEST_HORIZON;
 
 /// The horizon is this many times the delay of the latest copy, unless keys are reused sooner.
 const MARGIN: u64 = 2;
@@ -24,45 +23,28 @@ const ODD_ONE_IN: usize = 50;
 /// ...among at least this many.
 const FEWEST_SENDERS: usize = 4;
 
-pub struct Horizon {
-    pub ms: u32,
-    pub reason: String,
+/// The copies that a horizon was chosen to cover.
+#[derive(Clone, Copy)]
+pub struct Grounds {
+    pub latest_copy_ms: Option<u64>,
+    /// Copies that came later still, and were ignored.
+    pub stragglers: u64,
 }
 
-pub fn choose(repeats: &Repeats) -> Horizon {
+pub fn choose(repeats: &Repeats) -> (u32, Grounds) {
     let copies = usual_copies(&repeats.copies);
-    let latest = copies.last().copied().unwrap_or(0);
-    let covers = match (repeats.copies.len() - copies.len()) as u64 {
-        _ if copies.is_empty() => "the trace has no copy to go by".to_owned(),
-        0 => format!("the latest copy comes after {}", describe(latest)),
-        rare => format!(
-            "copies come within {}, but for {}",
-            describe(latest),
-            counted(rare, "straggler")
-        ),
+    let grounds = Grounds {
+        latest_copy_ms: copies.last().copied(),
+        stragglers: (repeats.copies.len() - copies.len()) as u64,
     };
-    let wanted = covering(latest);
+    let wanted = covering(grounds.latest_copy_ms.unwrap_or(0));
     let limits = new_packets_to_spare(repeats, &copies);
     let mut ms = with_room_for_reuse(cheapest(wanted, &copies, &limits), &copies, &limits);
     if ms < wanted {
         // Two digits, so that the report and the line of Rust show the same number.
         ms -= ms % 10_u64.pow(ms.ilog10().saturating_sub(1));
     }
-    let reason = match (repeats.reused.first(), repeats.doubtful.is_empty()) {
-        (Some(soonest), _) => format!(
-            "a horizon is needed, or {} with a reused key would be dropped: the soonest comes after {}, and {covers}",
-            counted(repeats.reused.len() as u64, "new packet"),
-            describe(soonest.after_ms)
-        ),
-        (None, false) => format!("{covers}; the later repeats may be new packets, so they pass"),
-        (None, true) => {
-            format!("{covers}; no key is seen reused, so it is a precaution against reboots")
-        }
-    };
-    Horizon {
-        ms: ms as u32,
-        reason,
-    }
+    (ms as u32, grounds)
 }
 
 /// The horizon for copies that come this late, if nothing else limits it.

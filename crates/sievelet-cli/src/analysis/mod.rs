@@ -6,7 +6,6 @@ pub mod doubt;
 pub mod horizon;
 pub mod odd_senders;
 pub mod ring;
-pub mod search;
 pub mod sightings;
 pub mod swallowed;
 pub mod sweep;

@@ -1,21 +1,27 @@
-//! Names the senders that a horizon does not suit, or that behave unlike the others.
+//! Finds the senders that a horizon does not suit, or that behave unlike the others.
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-
 use crate::analysis::audit::Window;
 use crate::analysis::traffic::{Judgement, Repeat, Repeats};
-use crate::reading::duration::describe;
-use crate::reading::trace::Trace;
-use crate::reports::words::{counted, quoted};
 
-const MOST_NAMED: usize = 5;
+pub const MOST_NAMED: usize = 5;
 
-#[derive(Serialize)]
 pub struct OddSender {
-    pub sender: String,
-    pub habit: String,
+    pub share: Share,
+    pub habit: Habit,
+    /// It always sends the same key.
+    pub is_stuck: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Habit {
+    /// It reuses keys within the horizon.
+    LosesPackets,
+    /// Its keys come back for no reason that its counter shows.
+    ReusesKeys,
+    /// Its copies come after the horizon.
+    RepeatsLate,
 }
 
 /// One sender's part of a sorted list of repeats.
@@ -23,8 +29,8 @@ pub struct OddSender {
 pub struct Share {
     pub source: u32,
     pub count: u64,
-    soonest_ms: u64,
-    latest_ms: u64,
+    pub soonest_ms: u64,
+    pub latest_ms: u64,
 }
 
 /// Largest first.
@@ -48,41 +54,16 @@ pub fn shares<'a>(sorted: impl Iterator<Item = &'a Repeat>) -> Vec<Share> {
     shares
 }
 
-/// The few that matter most: first those that lose packets, then those whose keys come back for no
-/// reason that their counters show, and then those with late copies.
-pub fn find(
-    trace: &Trace,
-    judgement: &Judgement,
-    repeats: &Repeats,
-    window: Window,
-) -> Vec<OddSender> {
+/// The few that matter most, in the order of [`Habit`].
+pub fn find(judgement: &Judgement, repeats: &Repeats, window: Window) -> Vec<OddSender> {
     let senders = judgement.counters.sources as usize;
     if senders < 2 {
         return Vec::new();
     }
-    let reuses = |share: &Share| {
-        let what = if judgement.habits[&share.source].is_stuck {
-            "always sends the same key"
-        } else {
-            "reuses keys"
-        };
-        format!("{what}, after as little as {}", describe(share.soonest_ms))
-    };
     let too_soon = repeats
         .reused
         .iter()
         .take_while(|packet| packet.after_ms < window.expiry_ms());
-    let losing = shares(too_soon).into_iter().map(|share| {
-        let packets = counted(share.count, "packet");
-        (
-            share.source,
-            format!(
-                "{}, so this horizon may drop up to {packets} of it",
-                reuses(&share)
-            ),
-        )
-    });
-
     let mut unexplained = shares(
         repeats
             .reused
@@ -93,53 +74,29 @@ pub fn find(
     if 2 * unexplained.len() > senders {
         unexplained.clear();
     }
-    let unexplained = unexplained
-        .iter()
-        .map(|share| (share.source, reuses(share)));
-
     let horizon_ms = window.within_ms.map_or(u64::MAX, u64::from);
-    let late = shares(
-        repeats
-            .copies
-            .iter()
-            .filter(|copy| copy.after_ms > horizon_ms),
-    )
-    .into_iter()
-    .map(|share| {
-        let (packets, latest) = (counted(share.count, "packet"), describe(share.latest_ms));
-        (
-            share.source,
-            format!("repeats {packets} after the horizon, up to {latest} late"),
-        )
-    });
+    let late = repeats
+        .copies
+        .iter()
+        .filter(|copy| copy.after_ms > horizon_ms);
 
-    let mut named: Vec<(u32, String)> = Vec::new();
-    for (source, habit) in losing.chain(unexplained).chain(late) {
-        if named.len() < MOST_NAMED && named.iter().all(|other| other.0 != source) {
-            named.push((source, habit));
+    let mut found: Vec<OddSender> = Vec::new();
+    for (shares, habit) in [
+        (shares(too_soon), Habit::LosesPackets),
+        (unexplained, Habit::ReusesKeys),
+        (shares(late), Habit::RepeatsLate),
+    ] {
+        for share in shares {
+            let is_other = |odd: &OddSender| odd.share.source != share.source;
+            if found.len() < MOST_NAMED && found.iter().all(is_other) {
+                let is_stuck = judgement.habits[&share.source].is_stuck;
+                found.push(OddSender {
+                    share,
+                    habit,
+                    is_stuck,
+                });
+            }
         }
     }
-    named
-        .into_iter()
-        .map(|(source, habit)| OddSender {
-            sender: trace.source_name(source),
-            habit,
-        })
-        .collect()
-}
-
-/// Such as `"7", "9" and 3 more`. It is empty if the key names no sender.
-pub fn names(trace: &Trace, shares: &[Share]) -> String {
-    let named = shares
-        .iter()
-        .take(MOST_NAMED)
-        .map(|share| trace.source_name(share.source));
-    let named: Vec<_> = named
-        .filter(|name| !name.is_empty())
-        .map(|name| quoted(&name))
-        .collect();
-    match shares.len().saturating_sub(MOST_NAMED) {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
+    found
 }

@@ -8,7 +8,7 @@ use crate::analysis::ring;
 use crate::analysis::sightings::Sightings;
 use crate::analysis::traffic::lossless_window;
 use crate::filters::window::{Accuracy, WindowFilter};
-use crate::reports::progress;
+use crate::progress;
 
 /// The sweep goes up to this many times the recommended window, to show where a ring starts to drop
 /// packets.

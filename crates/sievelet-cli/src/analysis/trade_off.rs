@@ -1,7 +1,5 @@
 //! What a few horizons around the chosen one would each let pass, and cost.
 
-use std::fmt;
-
 use serde::Serialize;
 
 use crate::analysis::advice;
@@ -9,8 +7,7 @@ use crate::analysis::horizon;
 use crate::analysis::sightings::Sightings;
 use crate::analysis::traffic::{Repeats, peak};
 use crate::filters::window::{Accuracy, WindowFilter};
-use crate::reading::duration::{LONGEST_HORIZON, describe};
-use crate::reports::words::figure;
+use crate::reading::duration::LONGEST_HORIZON;
 
 /// The neighbours of the chosen horizon are about this many times shorter and longer.
 const STEP: u64 = 4;
@@ -18,14 +15,14 @@ const STEP: u64 = 4;
 /// One horizon, with a window that is large enough for it.
 #[derive(Serialize)]
 pub struct Choice {
-    horizon_ms: u32,
-    window: u32,
+    pub horizon_ms: u32,
+    pub window: u32,
     /// `None` if no filter is that large.
-    ram_bytes: Option<u64>,
-    passed: u64,
-    copies_passed: u64,
-    packets_dropped: u64,
-    doubtful_dropped: u64,
+    pub ram_bytes: Option<u64>,
+    pub passed: u64,
+    pub copies_passed: u64,
+    pub packets_dropped: u64,
+    pub doubtful_dropped: u64,
 }
 
 /// The chosen horizon, its neighbours, and those that cover every copy, the repeats that are in
@@ -92,43 +89,4 @@ fn play(sightings: &Sightings, repeats: &Repeats, horizon_ms: u32, accuracy: Acc
         packets_dropped: (repeats.reused.len() - reused) as u64,
         doubtful_dropped: (repeats.doubtful.len() - doubtful) as u64,
     }
-}
-
-pub fn write(f: &mut fmt::Formatter, choices: &[Choice], chosen_ms: u32) -> fmt::Result {
-    let has_doubt = choices.iter().any(|choice| choice.doubtful_dropped > 0);
-    let mut row = |[horizon, passed, copies, dropped, doubtful, bytes, mark]: [&str; 7]| {
-        let doubtful = if has_doubt {
-            format!(" {doubtful:>16}")
-        } else {
-            String::new()
-        };
-        writeln!(
-            f,
-            "{horizon:>9} {passed:>13} {copies:>12} {dropped:>13}{doubtful} {bytes:>10}{mark}"
-        )
-    };
-    row([
-        "Horizon",
-        "Packets pass",
-        "Copies pass",
-        "New dropped",
-        "Unsure dropped",
-        "Bytes",
-        "",
-    ])?;
-    choices.iter().try_for_each(|choice| {
-        row([
-            &describe(choice.horizon_ms.into()),
-            &figure(choice.passed),
-            &figure(choice.copies_passed),
-            &figure(choice.packets_dropped),
-            &figure(choice.doubtful_dropped),
-            &choice.ram_bytes.map_or("too many".into(), figure),
-            if choice.horizon_ms == chosen_ms {
-                "  <"
-            } else {
-                ""
-            },
-        ])
-    })
 }

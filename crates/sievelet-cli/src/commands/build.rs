@@ -15,6 +15,7 @@ use crate::filters::filter::Filter;
 use crate::filters::sets::{DEFAULT_RATE, Sizing};
 use crate::filters::sorted_array::SortedArray;
 use crate::filters::xor;
+use crate::progress;
 use crate::reading::input::{Quotes, is_standard_stream};
 use crate::reading::key_list::KeyList;
 use crate::reading::key_reading::{self, Reading, Rules};
@@ -24,7 +25,6 @@ use crate::reading::numbers::{parse_bytes, parse_count, parse_rate, parse_seed};
 use crate::reports::c::array::Array;
 use crate::reports::console::{self, Console, field};
 use crate::reports::language::Language;
-use crate::reports::progress;
 use crate::reports::words::{counted, figure};
 use crate::{Error, Result};
 

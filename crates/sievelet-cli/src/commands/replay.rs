@@ -16,6 +16,7 @@ use crate::reading::duration::{describe, parse_horizon};
 use crate::reading::numbers::{parse_count, parse_rate, parse_seed};
 use crate::reading::trace_args::{FORMATS_HELP, TraceArgs, TraceSummary};
 use crate::reports::console::{Console, field};
+use crate::reports::findings::{self, Losses};
 use crate::reports::language::Language;
 use crate::reports::words::{counted, figure};
 use crate::{Error, Result};
@@ -80,7 +81,7 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
     }
     console.report(&Report {
         summary,
-        swallowed: Swallowed::find(&trace, &sightings, &run.is_new),
+        swallowed: findings::losses(&trace, &Swallowed::find(&trace, &sightings, &run.is_new)),
         filter: filter.offer,
         language: args.language,
         seed: args.seed,
@@ -106,7 +107,7 @@ struct Report {
     #[serde(flatten)]
     summary: TraceSummary,
     #[serde(flatten)]
-    swallowed: Swallowed,
+    swallowed: Losses,
     filter: Offer,
     #[serde(skip)]
     language: Language,

@@ -4,8 +4,8 @@ use sievelet::__any::{SetKind, Uniform};
 use sievelet::raw::Parts;
 
 use crate::filters::filter::Filter;
+use crate::progress;
 use crate::reading::key_set::Keys;
-use crate::reports::progress;
 
 /// The keys that go in between two moves of the progress bar.
 const KEYS_PER_CALL: usize = 1024;

@@ -4,6 +4,7 @@ pub mod batches;
 pub mod filter;
 pub mod limit;
 pub mod offer;
+pub mod search;
 pub mod sets;
 pub mod sorted_array;
 pub mod window;

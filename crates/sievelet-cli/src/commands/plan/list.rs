@@ -6,7 +6,7 @@ use serde::Serialize;
 use sievelet_snapshot::byte_len;
 
 use super::args::Args;
-use crate::analysis::search::largest;
+use crate::filters::search::largest;
 use crate::filters::sets::{DEFAULT_RATE, Sizing};
 use crate::filters::xor;
 use crate::reports::words::{counted, figure, rate_in_words};

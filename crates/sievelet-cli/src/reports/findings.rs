@@ -1,0 +1,191 @@
+//! The sentences for what the analysis finds in a trace.
+
+use serde::Serialize;
+
+use crate::analysis::advice::{Advice, Warning};
+use crate::analysis::doubt::Doubt;
+use crate::analysis::horizon::Grounds;
+use crate::analysis::odd_senders::{Habit, MOST_NAMED, OddSender, Share};
+use crate::analysis::swallowed::Swallowed;
+use crate::reading::duration::describe;
+use crate::reading::trace::Trace;
+use crate::reports::language::Language;
+use crate::reports::words::{counted, figure, quoted};
+
+pub fn horizon_reason(advice: &Advice) -> String {
+    let Some(Grounds {
+        latest_copy_ms,
+        stragglers,
+    }) = advice.grounds
+    else {
+        return "set by --within".into();
+    };
+    let covers = match (latest_copy_ms.map(describe), stragglers) {
+        (None, _) => "the trace has no copy to go by".to_owned(),
+        (Some(latest), 0) => format!("the latest copy comes after {latest}"),
+        (Some(latest), _) => format!(
+            "copies come within {latest}, but for {}",
+            counted(stragglers, "straggler")
+        ),
+    };
+    let repeats = &advice.observed;
+    match (repeats.reused.first(), repeats.doubtful.is_empty()) {
+        (Some(soonest), _) => format!(
+            "a horizon is needed, or {} with a reused key would be dropped: the soonest comes after {}, and {covers}",
+            counted(repeats.reused.len() as u64, "new packet"),
+            describe(soonest.after_ms)
+        ),
+        (None, false) => format!("{covers}; the later repeats may be new packets, so they pass"),
+        (None, true) => {
+            format!("{covers}; no key is seen reused, so it is a precaution against reboots")
+        }
+    }
+}
+
+pub fn window_reason(advice: &Advice) -> String {
+    let mut reason = format!(
+        "the busiest {} has {}, with at least a quarter to spare",
+        describe(advice.horizon_ms.into()),
+        counted(advice.busiest, "new key")
+    );
+    if let Some(&furthest) = advice.under_horizon.late_keys.last() {
+        reason += &format!("; a window under {} would miss copies", figure(furthest));
+    }
+    reason
+}
+
+pub fn warning(warning: &Warning) -> String {
+    match *warning {
+        Warning::CopiesPass(count) => {
+            let packets = counted(count, "repeated packet");
+            format!("{packets} later than the horizon would pass as new")
+        }
+        Warning::NewPacketsDropped(count) => {
+            let packets = counted(count, "new packet");
+            format!("{packets} with a key reused too soon for this horizon may be dropped")
+        }
+        Warning::NoCounter => "the last key column is no 32-bit number, so it was not followed as a counter: if keys are reused, set --within".into(),
+        Warning::ShortTrace => "the trace is shorter than the horizon, so it cannot show that no key is reused within that".into(),
+        Warning::WindowTooLarge(wanted) => {
+            let wanted = figure(wanted);
+            format!("the traffic asks for a window of {wanted}, more than a filter holds: shorten --within")
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Unsure {
+    pub message: String,
+    if_copies_ms: u32,
+}
+
+pub fn unsure(doubt: Doubt, chosen_ms: u32) -> Unsure {
+    let when = match [doubt.soonest_ms, doubt.latest_ms].map(describe) {
+        [first, last] if first == last => first,
+        [first, last] => format!("{first} to {last}"),
+    };
+    let message = format!(
+        "the trace cannot tell copies from new packets for {}, {when} after the same key. To lose no packet, the advice lets them pass, with a horizon of {}. If they are copies, use {}",
+        counted(doubt.count, "repeat"),
+        describe(chosen_ms.into()),
+        describe(doubt.if_copies_ms.into())
+    );
+    Unsure {
+        message,
+        if_copies_ms: doubt.if_copies_ms,
+    }
+}
+
+pub fn hint_for_readings(language: Language) -> String {
+    let changes = match language {
+        Language::Rust => "Changes",
+        Language::C => "SIEVELET_CHANGES",
+        Language::Cpp => "sievelet::Changes",
+    };
+    format!(
+        "the key has no counter, and its values come back. If they are readings and you want each change, use `{changes}`: a window would drop a return to an earlier value"
+    )
+}
+
+#[derive(Serialize)]
+pub struct NamedSender {
+    pub sender: String,
+    pub habit: String,
+}
+
+pub fn odd_sender(trace: &Trace, odd: &OddSender) -> NamedSender {
+    let OddSender {
+        share,
+        habit,
+        is_stuck,
+    } = odd;
+    let what = if *is_stuck {
+        "always sends the same key"
+    } else {
+        "reuses keys"
+    };
+    let reuses = format!("{what}, after as little as {}", describe(share.soonest_ms));
+    let (packets, latest) = (counted(share.count, "packet"), describe(share.latest_ms));
+    NamedSender {
+        sender: trace.source_name(share.source),
+        habit: match habit {
+            Habit::LosesPackets => {
+                format!("{reuses}, so this horizon may drop up to {packets} of it")
+            }
+            Habit::ReusesKeys => reuses,
+            Habit::RepeatsLate => {
+                format!("repeats {packets} after the horizon, up to {latest} late")
+            }
+        },
+    }
+}
+
+#[derive(Serialize)]
+pub struct Losses {
+    packets_dropped: u64,
+    doubtful_dropped: u64,
+    pub warnings: Vec<String>,
+}
+
+pub fn losses(trace: &Trace, swallowed: &Swallowed) -> Losses {
+    let total = |shares: &[Share]| shares.iter().map(|share| share.count).sum();
+    let warning = |shares: &[Share], what: &str| {
+        let soonest = describe(shares.iter().map(|share| share.soonest_ms).min()?);
+        let senders = match names(trace, shares) {
+            names if names.is_empty() => names,
+            names => format!(", from {names}"),
+        };
+        let count = counted(total(shares), "duplicate");
+        Some(format!(
+            "{count} {what}{senders}. The soonest came {soonest} after its key: `plan --trace` finds a safer horizon"
+        ))
+    };
+    let warnings = [
+        warning(
+            &swallowed.reused,
+            "may well be lost: they look like new packets with a reused key",
+        ),
+        warning(&swallowed.doubtful, "could be either copies or new packets"),
+    ];
+    Losses {
+        packets_dropped: total(&swallowed.reused),
+        doubtful_dropped: total(&swallowed.doubtful),
+        warnings: warnings.into_iter().flatten().collect(),
+    }
+}
+
+/// Such as `"7", "9" and 3 more`. It is empty if the key names no sender.
+fn names(trace: &Trace, shares: &[Share]) -> String {
+    let named = shares
+        .iter()
+        .take(MOST_NAMED)
+        .map(|share| trace.source_name(share.source));
+    let named: Vec<_> = named
+        .filter(|name| !name.is_empty())
+        .map(|name| quoted(&name))
+        .collect();
+    match shares.len().saturating_sub(MOST_NAMED) {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}
