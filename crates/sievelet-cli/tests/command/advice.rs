@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, HEADER, outside, sample};
+use crate::support::{Folder, HEADER, outside};
 use crate::traffic::{Network, Score};
 
 const SENSOR_KEY: &str = "--key model,id,temperature_C";
@@ -14,7 +14,7 @@ fn with_trace(content: impl AsRef<[u8]>) -> Folder {
 }
 
 fn known(name: &str) -> Folder {
-    with_trace(sample(&format!("advice/{name}")))
+    with_trace(crate::known::trace(name))
 }
 
 /// The plan, and the command that replays the filter which it recommends.
@@ -41,14 +41,14 @@ pub fn ambiguous() -> String {
 #[test]
 fn every_real_packet_of_the_known_traces_passes_and_no_copy_does() {
     for (name, flags, passing) in [
-        ("two-counters.csv", "", 600),
-        ("big-steps.csv", "", 660),
-        ("short-sessions.csv", "", 127),
-        ("stuck-sender.csv", "", 1_920),
-        ("sleepy-node.csv", "", 1_830),
+        ("two-counters", "", 600),
+        ("big-steps", "", 660),
+        ("short-sessions", "", 127),
+        ("stuck-sender", "", 1_920),
+        ("sleepy-node", "", 1_830),
         // 200 packets, and the copy that is ten days late.
-        ("one-straggler.csv", "", 201),
-        ("mixed-sensors.jsonl", SENSOR_KEY, 20),
+        ("one-straggler", "", 201),
+        ("mixed-sensors", SENSOR_KEY, 20),
     ] {
         let folder = known(name);
         let (plan, replay) = follow(&folder, flags);
@@ -105,8 +105,8 @@ fn networks_of_mixed_habits_lose_no_packets_and_pass_few_copies() {
 #[test]
 fn an_odd_sender_is_named_and_sets_nobody_elses_horizon() {
     for (name, habit) in [
-        ("stuck-sender.csv", "always sends the same key"),
-        ("sleepy-node.csv", "reuses keys"),
+        ("stuck-sender", "always sends the same key"),
+        ("sleepy-node", "reuses keys"),
     ] {
         let plan = known(name).json("plan --trace trace");
         let [odd] = &plan["odd_senders"].as_array().unwrap()[..] else {
@@ -160,17 +160,17 @@ fn doubt_is_said_first_and_the_shorter_horizon_is_taken() {
 
 #[test]
 fn only_readings_that_come_back_point_to_changes() {
-    let sensors = known("mixed-sensors.jsonl").json(&format!("plan --trace trace {SENSOR_KEY}"));
+    let sensors = known("mixed-sensors").json(&format!("plan --trace trace {SENSOR_KEY}"));
     assert!(sensors["hint"].as_str().unwrap().contains("`Changes`"));
     for (language, name) in [
         ("c", "`SIEVELET_CHANGES`:"),
         ("hpp", "`sievelet::Changes`:"),
     ] {
         let line = format!("plan --trace trace {SENSOR_KEY} --language {language}");
-        let report = known("mixed-sensors.jsonl").json(&line);
+        let report = known("mixed-sensors").json(&line);
         assert!(report["hint"].as_str().unwrap().contains(name));
     }
-    for name in ["two-counters.csv", "short-sessions.csv", "stuck-sender.csv"] {
+    for name in ["two-counters", "short-sessions", "stuck-sender"] {
         assert_eq!(
             known(name).json("plan --trace trace")["hint"],
             Value::Null,
@@ -181,7 +181,7 @@ fn only_readings_that_come_back_point_to_changes() {
 
 #[test]
 fn each_row_of_the_trade_off_is_what_a_replay_gives() {
-    let folder = known("short-sessions.csv");
+    let folder = known("short-sessions");
     let plan = folder.json("plan --trace trace");
     let rows = plan["trade_off"].as_array().unwrap();
     assert!(
@@ -210,11 +210,11 @@ fn each_row_of_the_trade_off_is_what_a_replay_gives() {
 #[test]
 fn replay_warns_of_a_horizon_that_swallows_real_packets() {
     for (name, flags, real) in [
-        ("two-counters.csv", "--last 1000 --within 60min", 600),
-        ("big-steps.csv", "--last 1000 --within 6min", 660),
-        ("short-sessions.csv", "--last 200 --within 2d", 127),
-        ("stuck-sender.csv", "--last 2000 --within 9min", 1_920),
-        ("sleepy-node.csv", "--last 2000", 1_830),
+        ("two-counters", "--last 1000 --within 60min", 600),
+        ("big-steps", "--last 1000 --within 6min", 660),
+        ("short-sessions", "--last 200 --within 2d", 127),
+        ("stuck-sender", "--last 2000 --within 9min", 1_920),
+        ("sleepy-node", "--last 2000", 1_830),
     ] {
         let folder = known(name);
         let replay = format!("replay trace {flags}");
@@ -237,7 +237,7 @@ fn replay_warns_of_a_horizon_that_swallows_real_packets() {
 
 #[test]
 fn the_plot_shows_how_late_repeats_come_and_marks_the_horizon() {
-    let folder = known("stuck-sender.csv");
+    let folder = known("stuck-sender");
     folder.run("plan --trace trace --plot p.svg").success();
     let svg = folder.text("p.svg");
     let picture = roxmltree::Document::parse(&svg).unwrap();

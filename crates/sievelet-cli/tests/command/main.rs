@@ -9,6 +9,7 @@ mod c_manual;
 mod habits;
 mod history;
 mod inspect;
+mod known;
 mod manual;
 mod merge;
 mod plan;

@@ -150,7 +150,7 @@ fn the_fields_in_the_manual_are_those_of_the_reports() {
     folder.write("dump", crate::inspect::dump());
     folder.write("history", crate::history::packets());
     folder.write("unsure", crate::advice::ambiguous());
-    folder.write("odd", crate::support::sample("advice/stuck-sender.csv"));
+    folder.write("odd", crate::known::trace("stuck-sender"));
     for line in [
         "plan --last 100 --bytes 400",
         "plan --keys 100",

@@ -103,7 +103,7 @@ fn spaces_part_the_columns_only_if_nothing_else_does() {
 #[test]
 fn partial_keys_keep_the_sensors_that_have_fewer_fields() {
     let folder = Folder::new();
-    folder.write("log", sample("advice/mixed-sensors.jsonl"));
+    folder.write("log", crate::known::trace("mixed-sensors"));
     let line = "replay log --key model,id,temperature_C,humidity --last 16 --within 2s";
     let whole = folder.json(&format!("{line} --partial-keys"));
     assert_eq!([&whole["records"], &whole["new"]], [60, 20]);
