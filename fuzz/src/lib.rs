@@ -29,7 +29,7 @@ pub fn to_vec(save: Save<'_, impl Parts>) -> Vec<u8> {
 pub trait Decoded: Uniform + Clone + PartialEq + Debug {
     /// Inserts the key, if there is room.
     fn offer(&mut self, key: u32) {
-        let _ = self.add(&key, time_of(key));
+        let _ = self.insert(&key, time_of(key));
     }
 
     /// Uses the filter. Whatever state that leads to must itself survive a snapshot.
@@ -43,11 +43,11 @@ pub trait Decoded: Uniform + Clone + PartialEq + Debug {
                 continue;
             }
             if key.is_multiple_of(7) {
-                self.restart_clock(key >> 20);
+                self.resume(key >> 20);
             }
             let now = time_of(key);
-            black_box((self.delete(&key, now), self.copies(&key, now)));
-            black_box((self.lookup(&key, now), self.census()));
+            black_box((self.remove(&key, now), self.count(&key, now)));
+            black_box((self.contains(&key, now), self.census()));
         }
         restore(&mut copy, &to_vec(Save::new(self).compressed())).unwrap();
         assert_eq!(&copy, self);

@@ -28,17 +28,17 @@ macro_rules! subjects {
 
             #[inline(always)]
             fn insert(&mut self, key: &K, now: u32) -> bool {
-                self.add(key, now) == Ok(true)
+                Uniform::insert(self, key, now) == Ok(true)
             }
 
             #[inline(always)]
             fn contains(&mut self, key: &K, now: u32) -> bool {
-                self.lookup(key, now)
+                Uniform::contains(self, key, now)
             }
 
             #[inline(always)]
             fn remove(&mut self, key: &K, now: u32) -> bool {
-                self.delete(key, now)
+                Uniform::remove(self, key, now)
             }
         }
     )*};

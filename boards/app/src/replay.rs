@@ -71,7 +71,7 @@ impl<'a> Chosen<'a> {
     }
 
     fn hear(&mut self, packet: Packet, now_ms: u32) -> Reply {
-        Reply::Verdict(match self.0.add_once(&packet, now_ms) {
+        Reply::Verdict(match self.0.insert_if_absent(&packet, now_ms) {
             Ok(true) => Verdict::New,
             Ok(false) => Verdict::Duplicate,
             Err(Full) => Verdict::Unrecorded,
@@ -79,12 +79,12 @@ impl<'a> Chosen<'a> {
     }
 
     fn measure(&mut self, probes: u32, now_ms: u32, mut keep_alive: impl FnMut()) -> Load {
-        self.0.set_time(now_ms);
+        self.0.advance(now_ms);
         let census = self.0.census();
         // These keys are longer than a packet's, so none has been stored.
         let mistaken = (0..probes)
             .inspect(|_| keep_alive())
-            .filter(|&probe| self.0.lookup(&(probe, 0_u64), now_ms));
+            .filter(|&probe| self.0.contains(&(probe, 0_u64), now_ms));
         Load {
             keys: census.keys.try_into().unwrap_or(u32::MAX),
             overfull: census.is_overfull == Some(true) || census.pushed_out > Some(0),

@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result};
-use sievelet_cli::reports::words::figure;
+use thousands::Separable;
 use tooling::manual::read;
 use tooling::root;
 
@@ -40,5 +40,5 @@ pub(crate) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>
 
 /// A whole number with its thousands set apart.
 pub(crate) fn whole(value: f64) -> String {
-    figure(value.round() as u64)
+    (value.round() as u64).separate_with_commas()
 }

@@ -134,13 +134,10 @@ pub use timed_dedup::TimedDedup;
 pub use verdict::Verdict;
 pub use xor::Xor;
 
-/// Filters whose kind is chosen at run time, for Sievelet's own tools. It is no part of the stable
-/// interface.
+#[cfg(feature = "__any")]
 #[doc(hidden)]
-pub mod __any {
-    pub use crate::generic::{Census, Uniform};
-    pub use crate::kinds::{AnyFilter, Figures, SetKind};
-}
+#[path = "any/mod.rs"]
+pub mod __any;
 
 /// What derived code needs.
 #[doc(hidden)]

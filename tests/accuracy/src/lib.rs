@@ -67,7 +67,7 @@ impl Case {
             let mut filter = self.filled(layout, seed);
             let strangers = self.keys..self.keys + each;
             let found = strangers
-                .filter(|&number| filter.lookup(&key(number), 0))
+                .filter(|&number| filter.contains(&key(number), 0))
                 .count();
             let rate = found as f64 / f64::from(each);
             (sum, squares) = (sum + rate, squares + rate * rate);
@@ -94,7 +94,7 @@ impl Case {
         let mut filter = AnyFilter::with_buffer(layout, table).expect("the buffer fits");
         filter.reset(seed);
         for key in keys {
-            let is_stored = filter.add(&key, 0) == Ok(true) || filter.lookup(&key, 0);
+            let is_stored = filter.insert(&key, 0) == Ok(true) || filter.contains(&key, 0);
             assert!(is_stored, "the stated keys fit");
         }
         filter

@@ -20,7 +20,7 @@ pub fn try_insert(filter: &mut Filter, keys: &Keys) -> bool {
     let mut rest = keys.iter().peekable();
     while rest.peek().is_some() {
         let part: Vec<_> = rest.by_ref().take(KEYS_PER_CALL).collect();
-        if !filter.add_batch(&part) {
+        if !filter.insert_batch(&part) {
             return false;
         }
         bar.inc(part.len() as u64);
@@ -35,7 +35,7 @@ pub fn contains(filter: &mut Filter, keys: &Keys) -> Vec<bool> {
         // A set takes any bytes as they are, and has no clock.
         Filter::Own(set) if SetKind::from_number(set.layout().kind() as u8).is_some() => {
             let mut answers = Vec::with_capacity(keys.len());
-            set.lookup_batch(&keys, 0, |answer| answers.push(answer));
+            set.contains_batch(&keys, 0, |answer| answers.push(answer));
             answers
         }
         _ => keys.iter().map(|key| filter.contains(key)).collect(),

@@ -37,7 +37,7 @@ impl Filter {
         snapshot.restore(&mut filter).map_err(Error::usage)?;
         let was_emptied =
             matches!(filter, AnyFilter::History(_)) && !has_registers_of(&filter, snapshot);
-        filter.restart_clock(0);
+        filter.resume(0);
         Ok((Self::Own(filter), was_emptied))
     }
 
@@ -103,7 +103,7 @@ impl Filter {
 
     pub fn insert(&mut self, key: &[u8]) -> Result<(), Full> {
         match self {
-            Self::Own(filter) => _ = filter.add(key, NOW)?,
+            Self::Own(filter) => _ = filter.insert(key, NOW)?,
             Self::Guava(guava) => _ = guava.insert(key),
         }
         Ok(())
@@ -116,7 +116,7 @@ impl Filter {
 
     pub fn contains(&mut self, key: &[u8]) -> bool {
         let filter = match self {
-            Self::Own(AnyFilter::History(history)) => return history.lookup(key, NOW),
+            Self::Own(AnyFilter::History(history)) => return Uniform::contains(history, key, NOW),
             Self::Own(filter) => filter,
             Self::Guava(guava) => return guava.contains(key),
         };
@@ -126,10 +126,10 @@ impl Filter {
                 .rfold(0, |number, &byte| number << 8 | u64::from(byte))
         };
         match filter.exact_width() {
-            None => filter.lookup(key, NOW),
+            None => filter.contains(key, NOW),
             Some(width) if key.len() > width => false,
-            Some(width) if width == size_of::<u32>() => filter.lookup(&(number() as u32), NOW),
-            Some(_) => filter.lookup(&number(), NOW),
+            Some(width) if width == size_of::<u32>() => filter.contains(&(number() as u32), NOW),
+            Some(_) => filter.contains(&number(), NOW),
         }
     }
 
@@ -144,7 +144,7 @@ impl Filter {
             return Err(differ("kinds", [self.name(), other.name()], "--filter"));
         }
         let merged = match (&mut *self, other) {
-            (Self::Own(ours), Self::Own(theirs)) => ours.merge(theirs),
+            (Self::Own(ours), Self::Own(theirs)) => ours.union(theirs),
             (Self::Guava(ours), Self::Guava(theirs)) => {
                 Some(ours.union(theirs).or(Err(Incompatible::Shape)))
             }

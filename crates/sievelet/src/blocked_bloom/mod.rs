@@ -1,7 +1,6 @@
 //! A Bloom filter that sets several bits in each word that it touches.
 
 mod shape;
-mod traits;
 
 pub use shape::Shape;
 

@@ -1,7 +1,6 @@
 //! The classic Bloom filter.
 
 mod shape;
-mod traits;
 
 pub use shape::Shape;
 

@@ -2,7 +2,7 @@
 
 use super::fill::Fill;
 use crate::error::Incompatible;
-use crate::generic::{Census, Design, Inner};
+use crate::generic::{Design, Inner};
 use crate::storage::{Storage, StorageMut};
 
 /// The shape of a Bloom type. Its table is an array of cells, which are zero while they are free.
@@ -30,16 +30,6 @@ impl<D: BloomDesign, S: Storage<D>> Inner<D, S> {
     #[inline(always)]
     pub(crate) fn is_overfull(&self, fixed_limit: Option<u32>) -> bool {
         self.occupied() > fixed_limit.unwrap_or_else(|| self.shape().fill().limit())
-    }
-
-    pub(crate) fn census(&self, rate: f64) -> Census {
-        Census {
-            keys: self.estimated_len(),
-            is_estimate: true,
-            rate: Some(rate),
-            is_overfull: Some(self.is_overfull(None)),
-            ..Census::default()
-        }
     }
 
     pub(crate) fn check_compatible(

@@ -5,6 +5,7 @@ mod calls;
 mod fill;
 mod group;
 mod probes;
+mod traits;
 mod vectors;
 
 pub(crate) use calls::{BloomDesign, count_ones, fixed_limit};

@@ -1,7 +1,6 @@
 //! A Bloom filter with removal.
 
 mod shape;
-mod traits;
 
 pub use shape::Shape;
 

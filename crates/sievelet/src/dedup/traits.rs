@@ -1,7 +1,6 @@
-//! The traits that generic code and tools use, in terms of the filter's own calls.
+//! The traits that generic code uses, in terms of the filter's own calls.
 
 use super::{Dedup, Shape};
-use crate::generic::{Census, Uniform};
 use crate::{Filter, FilterMut, Full, Key, Storage, StorageMut, Takes, Verdict};
 
 impl<S: Storage<Shape>, T: ?Sized> Filter<T> for Dedup<S, T> {
@@ -38,35 +37,6 @@ impl<S: StorageMut<Shape>, T: Takes<K> + ?Sized, K: Key> Extend<K> for Dedup<S, 
     fn extend<I: IntoIterator<Item = K>>(&mut self, keys: I) {
         for key in keys {
             let _ = self.observe(&key);
-        }
-    }
-}
-
-impl<S: StorageMut<Shape>> Uniform for Dedup<S> {
-    #[inline(always)]
-    fn lookup<K: Key + ?Sized>(&mut self, key: &K, _now: u32) -> bool {
-        Self::contains(self, key)
-    }
-
-    #[inline(always)]
-    fn add<K: Key + ?Sized>(&mut self, key: &K, _now: u32) -> Result<bool, Full> {
-        Ok(self.observe(key) == Verdict::New)
-    }
-
-    #[inline(always)]
-    fn delete<K: Key + ?Sized>(&mut self, key: &K, _now: u32) -> bool {
-        self.forget(key)
-    }
-
-    fn exact_width(&self) -> Option<usize> {
-        self.shape().exact_width()
-    }
-
-    fn census(&self) -> Census {
-        Census {
-            keys: self.len(),
-            refused: Some(self.refused()),
-            ..Census::default()
         }
     }
 }

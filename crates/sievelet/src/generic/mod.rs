@@ -8,7 +8,6 @@ mod forward;
 mod inner;
 #[cfg(feature = "serde")]
 pub(crate) mod serde;
-mod uniform;
 mod wrapper;
 
 pub(crate) use design::{Design, State, Stateless};
@@ -17,5 +16,4 @@ pub(crate) use forward::{
     forward_shape, forward_shape_traits, forward_standard_traits, forward_with_buffer,
 };
 pub(crate) use inner::Inner;
-pub use uniform::{Census, Uniform};
 pub(crate) use wrapper::Wrapper;

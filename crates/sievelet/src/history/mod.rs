@@ -11,8 +11,11 @@ mod shape;
 mod stored;
 #[cfg(test)]
 mod tests;
-mod traits;
 mod untimed;
+// A part of `__any` that needs this module's private calls.
+#[cfg(feature = "__any")]
+#[path = "../any/history.rs"]
+mod untyped;
 
 pub use entry::Entry;
 pub(crate) use forward::{forward_clock_calls, forward_counts};

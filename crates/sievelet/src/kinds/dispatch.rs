@@ -21,6 +21,8 @@ macro_rules! with_shape {
         )*}
     };
 }
+#[cfg(feature = "__any")]
+pub(crate) use with_shape;
 
 macro_rules! count_registers {
     ($($number:literal $Filter:ident $module:ident $(set $word:literal)?;)*) => {
@@ -83,27 +85,5 @@ impl Layout {
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         with_shape!(self, |shape| write!(f, "{:?}({shape})", self.kind())).unwrap_or(Ok(()))
-    }
-}
-
-/// What a shape of any kind promises, and what it costs.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Figures {
-    /// The number of keys that it is sized for.
-    pub capacity: usize,
-    /// The false-positive rate with that many.
-    pub rate: f64,
-    /// The size of the macro's type.
-    pub ram_bytes: usize,
-}
-
-impl From<Layout> for Figures {
-    fn from(layout: Layout) -> Self {
-        let figures = with_shape!(layout, |shape| Self {
-            capacity: shape.capacity(),
-            rate: shape.rate(),
-            ram_bytes: shape.ram_bytes(),
-        });
-        figures.unwrap_or_default()
     }
 }

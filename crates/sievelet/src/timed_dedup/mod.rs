@@ -3,7 +3,6 @@
 mod at;
 mod epochs;
 mod shape;
-mod traits;
 
 pub use shape::Shape;
 

@@ -4,7 +4,7 @@ use core::fmt;
 
 use crate::error::ShapeError;
 use crate::fields::Fields;
-use crate::generic::{Design, Inner, Stateless, forward_shape_traits};
+use crate::generic::{Design, Stateless, forward_shape_traits};
 use crate::raw::{Kind, Layout};
 use crate::sizing::{check, check_rate, narrow, pow, smallest};
 
@@ -93,8 +93,9 @@ impl Shape {
     }
 
     /// What a copy in RAM takes, counted as for the types of the other filters' macros.
+    #[cfg(feature = "__any")]
     pub(crate) const fn ram_bytes(&self) -> usize {
-        size_of::<Inner<Self, ()>>() + self.table_bytes()
+        size_of::<crate::generic::Inner<Self, ()>>() + self.table_bytes()
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The traits that generic code and tools use, in terms of the list's own calls.
+//! The traits that generic code uses, in terms of the list's own calls.
 //!
 //! `forward_common_calls!` does not suit this kind, which has no `new`, `clear` or `reset`.
 
@@ -6,8 +6,8 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::{Shape, Xor};
-use crate::generic::{Census, Inner, Uniform, Wrapper};
-use crate::{Filter, Full, Key, Storage, StorageMut, Takes};
+use crate::generic::{Inner, Wrapper};
+use crate::{Filter, Key, Storage, Takes};
 
 impl<S: Storage<Shape>, const BITS: u32, T: ?Sized> Filter<T> for Xor<S, BITS, T> {
     #[inline]
@@ -16,27 +16,6 @@ impl<S: Storage<Shape>, const BITS: u32, T: ?Sized> Filter<T> for Xor<S, BITS, T
         T: Takes<K>,
     {
         self.contains(key)
-    }
-}
-
-impl<S: StorageMut<Shape>> Uniform for Xor<S> {
-    #[inline(always)]
-    fn lookup<K: Key + ?Sized>(&mut self, key: &K, _now: u32) -> bool {
-        Self::contains(self, key)
-    }
-
-    fn add<K: Key + ?Sized>(&mut self, _key: &K, _now: u32) -> Result<bool, Full> {
-        Err(Full)
-    }
-
-    fn census(&self) -> Census {
-        let (shape, is_empty) = (self.shape(), self.is_empty());
-        Census {
-            keys: if is_empty { 0 } else { shape.capacity() },
-            rate: Some(if is_empty { 0.0 } else { shape.rate() }),
-            is_overfull: Some(false),
-            ..Census::default()
-        }
     }
 }
 

@@ -34,7 +34,9 @@ fn compare_filled(script: &mut Script, layout: Layout) {
     let mut set = empty(layout);
     set.reset(keys);
     for number in 0..keys {
-        with_key!(&Key::of_any_form(number), |key| set.add_once(key, 0)).unwrap();
+        with_key!(&Key::of_any_form(number), |key| set
+            .insert_if_absent(key, 0))
+        .unwrap();
     }
     script.section(layout.to_string());
     compare_answers(script, &plain(&set), layout.kind(), keys, Key::of_any_form);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use sievelet_cli::trace;
+use sievelet_cli::reading::trace;
 use tooling::{cargo, skip};
 
 use crate::support::driver::{AIS, MESHCORE_AND_LORAWAN, ZIGBEE};

@@ -37,19 +37,19 @@ impl<'a> Pair<'a> {
     }
 
     pub fn is_new(&mut self, key: &Key, now: u32) -> bool {
-        let is_new = with_key!(key, |key| self.rust.add(key, now)).unwrap();
+        let is_new = with_key!(key, |key| self.rust.insert(key, now)).unwrap();
         self.script.with_key(Call::IsNew, key, now, is_new);
         is_new
     }
 
     pub fn contains(&mut self, key: &Key, now: u32) -> bool {
-        let is_there = with_key!(key, |key| self.rust.lookup(key, now));
+        let is_there = with_key!(key, |key| self.rust.contains(key, now));
         self.script.with_key(Call::Contains, key, now, is_there);
         is_there
     }
 
     pub fn forget(&mut self, key: &Key, now: u32) -> bool {
-        let was_there = with_key!(key, |key| self.rust.delete(key, now));
+        let was_there = with_key!(key, |key| self.rust.remove(key, now));
         self.script.with_key(Call::Forget, key, now, was_there);
         was_there
     }
@@ -69,12 +69,12 @@ impl<'a> Pair<'a> {
     }
 
     pub fn advance(&mut self, now: u32) {
-        self.rust.set_time(now);
+        self.rust.advance(now);
         self.script.call(Call::Advance, now, 0);
     }
 
     pub fn resume(&mut self, ticks_off: u32) {
-        self.rust.restart_clock(ticks_off);
+        self.rust.resume(ticks_off);
         self.script.call(Call::Resume, ticks_off, 0);
     }
 

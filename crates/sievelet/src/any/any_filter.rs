@@ -1,7 +1,8 @@
 use core::fmt;
 
+use super::{Census, Uniform};
 use crate::error::{Full, Incompatible, ShapeError};
-use crate::generic::{Census, Inner, Uniform, Wrapper};
+use crate::generic::{Inner, Wrapper};
 use crate::key::Key;
 use crate::raw::{Inconsistent, Kind, Layout, Parts, PartsMut};
 use crate::sealed::Sealed;
@@ -68,46 +69,48 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> AnyFilter<B> {
 
 impl<B: AsRef<[u8]> + AsMut<[u8]>> Uniform for AnyFilter<B> {
     #[inline]
-    fn lookup<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
-        with_filter!(self, |filter| filter.lookup(key, now))
+    fn contains<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
+        with_filter!(self, |filter| Uniform::contains(filter, key, now))
     }
 
     #[inline]
-    fn add<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Result<bool, Full> {
-        with_filter!(self, |filter| filter.add(key, now))
+    fn insert<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Result<bool, Full> {
+        with_filter!(self, |filter| Uniform::insert(filter, key, now))
     }
 
-    fn add_once<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Result<bool, Full> {
-        with_filter!(self, |filter| filter.add_once(key, now))
+    fn insert_if_absent<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Result<bool, Full> {
+        with_filter!(self, |filter| Uniform::insert_if_absent(filter, key, now))
     }
 
-    fn add_batch<K: Key>(&mut self, keys: &[K]) -> bool {
-        with_filter!(self, |filter| filter.add_batch(keys))
+    fn insert_batch<K: Key>(&mut self, keys: &[K]) -> bool {
+        with_filter!(self, |filter| Uniform::insert_batch(filter, keys))
     }
 
-    fn lookup_batch<K: Key>(&mut self, keys: &[K], now: u32, answer: impl FnMut(bool)) {
-        with_filter!(self, |filter| filter.lookup_batch(keys, now, answer));
+    fn contains_batch<K: Key>(&mut self, keys: &[K], now: u32, answer: impl FnMut(bool)) {
+        with_filter!(self, |filter| Uniform::contains_batch(
+            filter, keys, now, answer
+        ));
     }
 
-    fn delete<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
-        with_filter!(self, |filter| filter.delete(key, now))
+    fn remove<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
+        with_filter!(self, |filter| Uniform::remove(filter, key, now))
     }
 
-    fn copies<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> usize {
-        with_filter!(self, |filter| filter.copies(key, now))
+    fn count<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> usize {
+        with_filter!(self, |filter| Uniform::count(filter, key, now))
     }
 
-    fn merge(&mut self, other: &Self) -> Option<Result<(), Incompatible>> {
-        with_filter!((self, other), |ours, theirs| ours.merge(theirs))
+    fn union(&mut self, other: &Self) -> Option<Result<(), Incompatible>> {
+        with_filter!((self, other), |ours, theirs| Uniform::union(ours, theirs))
             .unwrap_or(Some(Err(Incompatible::Shape)))
     }
 
-    fn set_time(&mut self, now: u32) {
-        with_filter!(self, |filter| filter.set_time(now));
+    fn advance(&mut self, now: u32) {
+        with_filter!(self, |filter| Uniform::advance(filter, now));
     }
 
-    fn restart_clock(&mut self, ticks_off: u32) {
-        with_filter!(self, |filter| filter.restart_clock(ticks_off));
+    fn resume(&mut self, ticks_off: u32) {
+        with_filter!(self, |filter| Uniform::resume(filter, ticks_off));
     }
 
     fn exact_width(&self) -> Option<usize> {

@@ -3,8 +3,8 @@
 
 use super::records::Content;
 use super::{History, Shape};
+use crate::__any::{Census, Uniform};
 use crate::bytes::Bytes;
-use crate::generic::{Census, Uniform};
 use crate::{Full, Key, Sink, Storage, StorageMut};
 
 impl<S: Storage<Shape>> History<S> {
@@ -25,31 +25,31 @@ impl<S: Storage<Shape>> History<S> {
 }
 
 impl<S: StorageMut<Shape>> Uniform for History<S> {
-    fn lookup<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
-        self.set_time(now);
+    fn contains<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
+        Uniform::advance(self, now);
         let place = self.padded(key).and_then(|key| self.inner.find(&key));
         place.is_some()
     }
 
-    fn add<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Result<bool, Full> {
+    fn insert<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Result<bool, Full> {
         let key = self.padded(key).ok_or(Full)?;
-        self.set_time(now);
+        Uniform::advance(self, now);
         let (_, is_new) = self.inner.find_or_make(&key, true).ok_or(Full)?;
         Ok(is_new)
     }
 
-    fn delete<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
-        self.set_time(now);
+    fn remove<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool {
+        Uniform::advance(self, now);
         self.padded(key).is_some_and(|key| self.inner.forget(&key))
     }
 
-    fn set_time(&mut self, now: u32) {
+    fn advance(&mut self, now: u32) {
         if self.inner.shape().has_clock() {
             self.inner.at(now);
         }
     }
 
-    fn restart_clock(&mut self, ticks_off: u32) {
+    fn resume(&mut self, ticks_off: u32) {
         if self.inner.shape().has_clock() {
             self.inner.resume(ticks_off);
         }

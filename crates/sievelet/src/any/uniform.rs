@@ -6,59 +6,60 @@ use crate::raw::PartsMut;
 
 /// A filter as tools, benchmarks and fuzzers use it. Only a timed one looks at `now`.
 ///
-/// The names differ from those of the filters' own calls, which they would otherwise hide.
+/// The names are those of the filters' own calls. So on a filter whose type is known, write
+/// `Uniform::insert(&mut filter, ..)`.
 pub trait Uniform: PartsMut {
     /// Whether the key seems to be there.
-    fn lookup<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool;
+    fn contains<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> bool;
 
     /// The filter's `insert` or `observe`. False if that took the key for one that was there.
     ///
     /// # Errors
     ///
     /// [`Full`], if there was no room.
-    fn add<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Result<bool, Full>;
+    fn insert<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Result<bool, Full>;
 
-    /// As [`add`](Self::add), but a filter that counts copies does not count this one.
+    /// As [`insert`](Self::insert), but a filter that counts copies does not count this one.
     ///
     /// # Errors
     ///
     /// [`Full`], if there was no room.
-    fn add_once<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Result<bool, Full> {
-        self.add(key, now)
+    fn insert_if_absent<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> Result<bool, Full> {
+        self.insert(key, now)
     }
 
     /// The filter's `insert_batch`. False, with nothing added, if it has none.
-    fn add_batch<K: Key>(&mut self, _keys: &[K]) -> bool {
+    fn insert_batch<K: Key>(&mut self, _keys: &[K]) -> bool {
         false
     }
 
     /// Tells `answer` whether each key seems to be there, through `contains_batch` if it has that.
-    fn lookup_batch<K: Key>(&mut self, keys: &[K], now: u32, answer: impl FnMut(bool)) {
+    fn contains_batch<K: Key>(&mut self, keys: &[K], now: u32, answer: impl FnMut(bool)) {
         keys.iter()
-            .map(|key| self.lookup(key, now))
+            .map(|key| self.contains(key, now))
             .for_each(answer);
     }
 
     /// The filter's `remove` or `forget`. False if nothing was removed.
-    fn delete<K: Key + ?Sized>(&mut self, _key: &K, _now: u32) -> bool {
+    fn remove<K: Key + ?Sized>(&mut self, _key: &K, _now: u32) -> bool {
         false
     }
 
     /// How often the key seems to be there.
-    fn copies<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> usize {
-        self.lookup(key, now).into()
+    fn count<K: Key + ?Sized>(&mut self, key: &K, now: u32) -> usize {
+        self.contains(key, now).into()
     }
 
     /// The filter's `union`, or `None` if it has none.
-    fn merge(&mut self, _other: &Self) -> Option<Result<(), Incompatible>> {
+    fn union(&mut self, _other: &Self) -> Option<Result<(), Incompatible>> {
         None
     }
 
     /// The filter's `advance`.
-    fn set_time(&mut self, _now: u32) {}
+    fn advance(&mut self, _now: u32) {}
 
     /// The filter's `resume`.
-    fn restart_clock(&mut self, _ticks_off: u32) {}
+    fn resume(&mut self, _ticks_off: u32) {}
 
     /// The most bytes that a key may have, if keys are held as numbers.
     fn exact_width(&self) -> Option<usize> {
