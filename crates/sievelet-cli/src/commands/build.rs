@@ -12,6 +12,7 @@ use sievelet_snapshot::{KeyType as Tag, guava};
 use crate::commands::inspect::Description;
 use crate::filters::batches;
 use crate::filters::filter::Filter;
+use crate::filters::limit::{MOST_KEYS, MOST_XOR_KEYS};
 use crate::filters::sets::{DEFAULT_RATE, Sizing};
 use crate::filters::sorted_array::SortedArray;
 use crate::filters::xor;
@@ -265,6 +266,11 @@ fn read_keys(args: &Args) -> Result<Reading> {
         is_for_java: args.filter.is_guava(),
         skip_bad_rows: args.skip_bad_rows,
         may_be_empty: args.capacity.is_some() || args.filter.is_xor(),
+        most_keys: if args.filter.is_xor() {
+            MOST_XOR_KEYS
+        } else {
+            MOST_KEYS
+        },
         advice_past_limit: args.filter.advice_past_limit(),
     };
     key_reading::read(list, &rules)

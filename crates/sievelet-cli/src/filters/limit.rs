@@ -8,6 +8,8 @@ pub const LARGEST_FILTER_BYTES: u64 = 256 << 20;
 
 /// The most distinct keys that `build` takes.
 pub const MOST_KEYS: u32 = 20_000_000;
+/// The most that an `Xor` holds.
+pub const MOST_XOR_KEYS: u32 = 15_000_000;
 /// The most bytes that those keys may have together.
 pub const MOST_KEY_BYTES: usize = 256 << 20;
 

@@ -13,6 +13,7 @@ pub struct Rules {
     pub is_for_java: bool,
     pub skip_bad_rows: bool,
     pub may_be_empty: bool,
+    pub most_keys: u32,
     /// What to do with a list that is too long.
     pub advice_past_limit: &'static str,
 }
@@ -58,7 +59,7 @@ pub fn read(mut list: KeyList, rules: &Rules) -> Result<Reading> {
         if let Some(oddity) = oddity {
             list.lines().remarks.note("key", oddity, line);
         }
-        set.insert(&key).map_err(|excess| {
+        set.insert(&key, rules.most_keys).map_err(|excess| {
             let advice = rules.advice_past_limit;
             list.fault(&format!("{excess}, which is past the limit: {advice}"))
         })?;

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use crate::filters::limit::{MOST_KEY_BYTES, MOST_KEYS};
+use crate::filters::limit::MOST_KEY_BYTES;
 use crate::reports::words::figure;
 
 /// Keys in one allocation, numbered from zero in the order of their arrival.
@@ -74,7 +74,7 @@ pub struct KeySet {
 
 impl KeySet {
     /// Tells whether the key is new, or else which limit it would pass.
-    pub fn insert(&mut self, key: &[u8]) -> Result<bool, String> {
+    pub fn insert(&mut self, key: &[u8], most_keys: u32) -> Result<bool, String> {
         let Self {
             keys,
             index,
@@ -84,7 +84,7 @@ impl KeySet {
         if index.find(hash, |&known| keys.get(known) == key).is_some() {
             return Ok(false);
         }
-        check_limits(keys.count() + 1, keys.bytes.len() + key.len())?;
+        check_limits(keys.count() + 1, keys.bytes.len() + key.len(), most_keys)?;
         index.insert_unique(hash, keys.count(), |&known| {
             hasher.hash_one(keys.get(known))
         });
@@ -97,9 +97,9 @@ impl KeySet {
     }
 }
 
-fn check_limits(count: u32, bytes: usize) -> Result<(), String> {
-    if count > MOST_KEYS {
-        let most = figure(MOST_KEYS);
+fn check_limits(count: u32, bytes: usize, most_keys: u32) -> Result<(), String> {
+    if count > most_keys {
+        let most = figure(most_keys);
         Err(format!("there are more than {most} distinct keys"))
     } else if bytes > MOST_KEY_BYTES {
         let most = MOST_KEY_BYTES >> 20;
@@ -111,14 +111,22 @@ fn check_limits(count: u32, bytes: usize) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
+    use sievelet::xor::Shape;
+
     use super::*;
+    use crate::filters::limit::{MOST_KEYS, MOST_XOR_KEYS};
 
     #[test]
     fn repeats_take_no_room() {
         let mut set = KeySet::default();
         for (key, is_new) in [("b", true), ("ab", true), ("b", false), ("a", true)] {
-            assert_eq!(set.insert(key.as_bytes()), Ok(is_new));
+            assert_eq!(set.insert(key.as_bytes(), 3), Ok(is_new));
         }
+        assert!(
+            set.insert(b"c", 3)
+                .unwrap_err()
+                .contains("more than 3 distinct keys")
+        );
         let keys = set.into_keys();
         assert_eq!(keys.bytes, b"baba");
         assert!(keys.sorted().eq(["a", "ab", "b"].map(str::as_bytes)));
@@ -126,8 +134,10 @@ mod tests {
 
     #[test]
     fn the_limits_are_those_of_the_manual() {
-        assert_eq!(check_limits(20_000_000, 256 << 20), Ok(()));
-        let refusal = |count, bytes| check_limits(count, bytes).unwrap_err();
+        assert_eq!(check_limits(20_000_000, 256 << 20, MOST_KEYS), Ok(()));
+        let fits = |keys: u32| Shape::with_bits(keys as usize, 8).is_ok();
+        assert!(fits(MOST_XOR_KEYS) && !fits(MOST_XOR_KEYS + 1));
+        let refusal = |count, bytes| check_limits(count, bytes, MOST_KEYS).unwrap_err();
         assert!(refusal(20_000_001, 0).contains("more than 20,000,000 distinct keys"));
         assert!(refusal(1, (256 << 20) + 1).contains("more than 256 MiB"));
     }

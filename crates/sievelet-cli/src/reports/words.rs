@@ -7,7 +7,8 @@ const LONGEST_QUOTE: usize = 60;
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') {
+        let turns_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || turns_text || matches!(c, '\u{fffe}' | '\u{ffff}') {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);

@@ -21,6 +21,7 @@ mod reading_damage;
 mod reading_files;
 mod reading_keys;
 mod reading_logs;
+mod reading_oddities;
 mod reading_quotes;
 mod reading_times;
 mod replay;

@@ -47,6 +47,10 @@ fn every_sample_gives_the_right_verdicts_however_it_is_saved() {
                 encoding_rs::WINDOWS_1252.encode(&text).0.into(),
             ),
             ("gzip in two members", [gzip(front), gzip(back)].concat()),
+            (
+                "gzip padded with zeros",
+                [gzip(front), vec![0; 3], gzip(back), vec![0; 20_000]].concat(),
+            ),
             ("gzipped UTF-16", gzip(&utf16(&marked, u16::to_le_bytes))),
         ];
         for (form, bytes) in forms {

@@ -35,12 +35,13 @@ const WEEKDAYS: [&str; 7] = [
     "sunday",
 ];
 
-/// Hours east of UTC. Names with several meanings, such as CST and IST, are left out.
+/// Hours east of UTC. The American names are RFC 2822's. Others with several meanings, such as IST,
+/// are left out.
 const ZONES: [(i32, &[&str]); 11] = [
     (-8, &["PST"]),
     (-7, &["PDT", "MST"]),
-    (-6, &["MDT"]),
-    (-5, &["EST"]),
+    (-6, &["MDT", "CST"]),
+    (-5, &["CDT", "EST"]),
     (-4, &["EDT"]),
     (0, &["Z", "UT", "UTC", "GMT", "WET"]),
     (1, &["CET", "WEST", "BST"]),

@@ -6,8 +6,7 @@ use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
 pub(super) const SPACES: u8 = b' ';
 
 /// What a quote at the start of a field means.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "command", derive(clap::ValueEnum))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Quotes {
     /// It opens a cell, which may hold delimiters and line breaks
     Csv,

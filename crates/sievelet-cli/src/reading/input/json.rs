@@ -107,8 +107,13 @@ impl JsonRows {
     fn fill(&mut self, row: &mut Row) -> Result<(), String> {
         let mut leaves = Leaves::default();
         leaves.add_object("", &self.text, 0).map_err(|error| {
+            let rest = self.text.get(error.column().saturating_sub(1)..);
+            let is_at = |word| rest.is_some_and(|rest| rest.starts_with(word));
             let cause = match error.is_data() {
                 true => "it is another kind of value".into(),
+                false if is_at("NaN") || is_at("Infinity") => {
+                    "JSON has no NaN or Infinity, so replace them with null".into()
+                }
                 false => cause_of(&error),
             };
             format!("not a JSON object: {cause} (column {})", error.column())

@@ -5,6 +5,7 @@ pub(crate) mod date;
 pub(crate) mod decimal;
 mod delimited;
 mod fields;
+mod gzip;
 mod json;
 mod json_stream;
 mod layout;

@@ -1,13 +1,13 @@
 //! A file or standard input, unpacked and decoded.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 
+use super::gzip::Members;
 use crate::reports::words::printable;
 use crate::{Error, Result};
 
@@ -73,7 +73,7 @@ impl Source {
 pub(super) fn as_text(reader: Reader, named: Option<&'static Encoding>) -> io::Result<Reader> {
     let (mut magic, mut reader) = peek(reader)?;
     if let [0x1f, 0x8b, ..] = magic[..] {
-        (magic, reader) = peek(Box::new(MultiGzDecoder::new(reader)))?;
+        (magic, reader) = peek(Box::new(Members::new(BufReader::new(reader))))?;
     }
     let encoding_without_mark = match magic[..] {
         [0xd4, 0xc3, 0xb2, 0xa1]
