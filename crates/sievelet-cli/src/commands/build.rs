@@ -17,7 +17,7 @@ use crate::filters::sets::{DEFAULT_RATE, Sizing};
 use crate::filters::sorted_array::SortedArray;
 use crate::filters::xor;
 use crate::progress;
-use crate::reading::input::{Quotes, is_standard_stream};
+use crate::reading::input::{Dialect, is_standard_stream};
 use crate::reading::key_list::KeyList;
 use crate::reading::key_reading::{self, Reading, Rules};
 use crate::reading::key_set::Keys;
@@ -30,6 +30,7 @@ use crate::reports::words::{counted, figure};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
+#[command(mut_group("Dialect", |group| group.requires("column")))]
 pub struct Args {
     /// A file with one key on each line, or a table with --column; - is standard input
     #[arg(value_name = "KEYS")]
@@ -52,12 +53,8 @@ pub struct Args {
     /// Take the keys from this column of a table, or this dotted path of JSON
     #[arg(long, visible_alias = "key")]
     column: Option<String>,
-    /// The table has no header: its columns are 1, 2, 3...
-    #[arg(long, requires = "column")]
-    no_header: bool,
-    /// What a quote in a table means [default: csv, with a check for stray quotes]
-    #[arg(long, value_name = "MEANING", requires = "column")]
-    quotes: Option<Quotes>,
+    #[command(flatten)]
+    dialect: Dialect,
     /// Leave out and count the rows that are damaged or hold no valid key, instead of stopping
     #[arg(long)]
     skip_bad_rows: bool,
@@ -260,7 +257,7 @@ fn empty_filter(args: &Args, capacity: u32) -> Result<Filter> {
 
 fn read_keys(args: &Args) -> Result<Reading> {
     let source = console::open_with_progress(&args.file)?.encoded_in(args.encoding);
-    let list = KeyList::open(source, args.column.as_deref(), !args.no_header, args.quotes)?;
+    let list = KeyList::open(source, args.column.as_deref(), &args.dialect)?;
     let rules = Rules {
         key_type: args.key_type,
         is_for_java: args.filter.is_guava(),

@@ -88,7 +88,7 @@ fn answer_standard_input(
     asker: &mut Asker,
     answers: &mut Answers,
 ) -> Result<Vec<String>> {
-    let mut keys = KeyList::open(source, None, false, None)?;
+    let mut keys = KeyList::open(source, None, &Default::default())?;
     loop {
         let mut questions = Questions::default();
         let has_more = questions.read(&mut keys, asker);

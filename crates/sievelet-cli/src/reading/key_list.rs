@@ -1,6 +1,6 @@
 //! Keys from a file: one on each line, or a column of a table.
 
-use crate::reading::input::{Column, Lines, Quotes, Row, Rows, Source};
+use crate::reading::input::{Column, Dialect, Lines, Row, Rows, Source};
 use crate::{Error, Result};
 
 /// A cursor over the keys of an input, as text.
@@ -14,20 +14,10 @@ pub enum KeyList {
 }
 
 impl KeyList {
-    pub fn open(
-        source: Source,
-        column: Option<&str>,
-        has_header: bool,
-        quotes: Option<Quotes>,
-    ) -> Result<Self> {
+    pub fn open(source: Source, column: Option<&str>, dialect: &Dialect) -> Result<Self> {
         Ok(match column {
             Some(name) => Self::Column {
-                rows: Rows::open(
-                    source,
-                    &[Column::new("--column", [name])],
-                    has_header,
-                    quotes,
-                )?,
+                rows: Rows::open(source, &[Column::new("--column", [name])], dialect)?,
                 row: Row::default(),
                 without_key: 0,
             },

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use crate::reading::duration::{Unit, describe};
-use crate::reading::input::{Encoding, Quotes, parse_encoding};
+use crate::reading::input::{Dialect, Encoding, parse_encoding};
 use crate::reading::trace::{self, DateOrder, DecimalMark, KeyFormat, Options, Trace};
 use crate::reports::console::{self, Console, field};
 use crate::reports::words::{counted, printable};
@@ -26,6 +26,15 @@ A pcap file goes through tshark. For Zigbee:
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading the trace")]
 pub struct TraceArgs {
+    // Each is a group of its own: clap leaves a struct's group empty once it flattens another.
+    #[command(flatten)]
+    cells: CellArgs,
+    #[command(flatten)]
+    dialect: Dialect,
+}
+
+#[derive(clap::Args)]
+struct CellArgs {
     /// The column of arrival times, or its dotted path in JSON; date,time joins two [default: time_ms, or another usual name]
     #[arg(long, value_name = "COLUMN")]
     time: Option<String>,
@@ -53,12 +62,6 @@ pub struct TraceArgs {
     /// The encoding of the file, such as windows-1251 or shift_jis
     #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
-    /// The table has no header: its columns are 1, 2, 3...
-    #[arg(long)]
-    no_header: bool,
-    /// What a quote in a table means [default: csv, with a check for stray quotes]
-    #[arg(long, value_name = "MEANING")]
-    quotes: Option<Quotes>,
     /// Count broken rows and go on, instead of stopping
     #[arg(long)]
     skip_bad_rows: bool,
@@ -82,20 +85,20 @@ fn parse_offset(text: &str) -> Result<i32> {
 impl TraceArgs {
     /// Reads the trace, and shows its notes.
     pub fn read(self, path: &Path, console: Console) -> Result<(Trace, TraceSummary)> {
+        let Self { cells, dialect } = self;
         let options = Options {
-            time: self.time,
-            key: self.key,
-            time_unit: self.time_unit,
-            date_order: self.date_order,
-            decimal_mark: self.decimal,
-            utc_offset: self.utc_offset,
-            key_formats: self.key_format,
-            partial_keys: self.partial_keys,
-            no_header: self.no_header,
-            quotes: self.quotes,
-            skip_bad_rows: self.skip_bad_rows,
+            time: cells.time,
+            key: cells.key,
+            time_unit: cells.time_unit,
+            date_order: cells.date_order,
+            decimal_mark: cells.decimal,
+            utc_offset: cells.utc_offset,
+            key_formats: cells.key_format,
+            partial_keys: cells.partial_keys,
+            dialect,
+            skip_bad_rows: cells.skip_bad_rows,
         };
-        let source = console::open_with_progress(path)?.encoded_in(self.encoding);
+        let source = console::open_with_progress(path)?.encoded_in(cells.encoding);
         let trace = trace::read_source(source, &options)?;
         console.notes(&trace.notes);
         let summary = TraceSummary {

@@ -18,6 +18,7 @@ mod printed_histories;
 mod printed_rust;
 mod query;
 mod reading_damage;
+mod reading_dialects;
 mod reading_files;
 mod reading_keys;
 mod reading_logs;

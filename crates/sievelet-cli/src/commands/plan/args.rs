@@ -14,8 +14,9 @@ use crate::reports::language::Language;
 #[command(
     after_help = FORMATS_HELP,
     group = ArgGroup::new("need").required(true).multiple(true).args(["keys", "last", "bytes", "trace", "key_bytes", "value_bytes"]),
-    group = ArgGroup::new("widths").multiple(true).args(["key_bytes", "value_bytes"]).conflicts_with_all(["keys", "trace", "plot", "TraceArgs"]),
-    mut_group("TraceArgs", |group| group.requires("trace").conflicts_with_all(["keys", "last", "bytes"])),
+    group = ArgGroup::new("widths").multiple(true).args(["key_bytes", "value_bytes"]).conflicts_with_all(["keys", "trace", "plot", "CellArgs", "Dialect"]),
+    mut_group("CellArgs", |group| group.requires("trace").conflicts_with_all(["keys", "last", "bytes"])),
+    mut_group("Dialect", |group| group.requires("trace").conflicts_with_all(["keys", "last", "bytes"])),
 )]
 pub struct Args {
     /// Size the set filters for this many keys

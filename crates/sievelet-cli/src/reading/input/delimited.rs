@@ -1,7 +1,8 @@
 //! The rows of CSV and its relatives.
 
 use super::columns::Column;
-use super::fields::{Fields, Quotes, SPACES};
+use super::dialect::Dialect;
+use super::fields::{Fields, SPACES};
 use super::layout::Layout;
 use super::lines::{Lines, is_comment};
 use super::quotes::{self, OpenQuote};
@@ -22,14 +23,10 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub(super) fn open(
-        lines: &mut Lines,
-        columns: &[Column],
-        has_header: bool,
-        quotes: Option<Quotes>,
-    ) -> Result<Self> {
+    pub(super) fn open(lines: &mut Lines, columns: &[Column], dialect: &Dialect) -> Result<Self> {
+        let (has_header, quotes) = (!dialect.no_header, dialect.quotes);
         let preview = lines.preview()?.to_vec();
-        let layout = Layout::find(&preview, columns, has_header, quotes);
+        let layout = Layout::find(&preview, columns, dialect);
         let first_line = layout.lines_above as u64 + 1;
         let places = layout.places.map_err(|cause| {
             // A damaged header, or a binary file, is the better explanation.

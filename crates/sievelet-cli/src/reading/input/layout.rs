@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::columns::Column;
+use super::dialect::Dialect;
 use super::fields::{Fields, Quotes, SPACES};
 use super::lines::is_comment;
 use super::quotes::split_ahead;
@@ -24,12 +25,11 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn find(
-        preview: &[String],
-        columns: &[Column],
-        has_header: bool,
-        quotes: Option<Quotes>,
-    ) -> Self {
+    pub(super) fn find(preview: &[String], columns: &[Column], dialect: &Dialect) -> Self {
+        let (has_header, quotes) = (!dialect.no_header, dialect.quotes);
+        if let Some(separator) = dialect.separator {
+            return Self::best_of(&[separator], preview, columns, has_header, quotes);
+        }
         // Spaces also occur inside cells, so they part the fields only when nothing else does.
         let usual = Self::best_of(&DELIMITERS, preview, columns, has_header, quotes);
         if usual.places.is_ok() {

@@ -2,10 +2,11 @@
 
 use super::columns::Column;
 use super::delimited::Table;
-use super::fields::Quotes;
+use super::dialect::Dialect;
 use super::json::JsonRows;
 use super::json_stream::{JsonStream, in_element};
 use super::lines::{Lines, is_comment};
+use super::pattern::Matches;
 use super::row::Row;
 use super::source::Source;
 use crate::{Error, Result};
@@ -22,17 +23,17 @@ pub struct Rows {
 enum Format {
     Table(Box<Table>),
     Json(Box<JsonRows>),
+    Pattern(Box<Matches>),
 }
 
 impl Rows {
     /// Recognises the format and finds `columns`. Without a header they are named 1, 2, 3...
-    pub fn open(
-        source: Source,
-        columns: &[Column],
-        has_header: bool,
-        quotes: Option<Quotes>,
-    ) -> Result<Self> {
+    pub fn open(source: Source, columns: &[Column], dialect: &Dialect) -> Result<Self> {
         let mut lines = Lines::new(source)?;
+        if let Some(pattern) = &dialect.pattern {
+            let format = Format::Pattern(Box::new(Matches::new(pattern, columns)?));
+            return Ok(Self { lines, format });
+        }
         let json = |stream| Format::Json(Box::new(JsonRows::new(columns, stream)));
         // An array may be one line of any length, so look for it before a line is read.
         if JsonStream::suits(&String::from_utf8_lossy(&lines.preview_bytes(HEAD_BYTES)?)) {
@@ -50,9 +51,7 @@ impl Rows {
             .ok_or_else(|| Error::in_file(&name, "it is empty"))?;
         let format = match first.starts_with('{') {
             true => json(None),
-            false => Format::Table(Box::new(Table::open(
-                &mut lines, columns, has_header, quotes,
-            )?)),
+            false => Format::Table(Box::new(Table::open(&mut lines, columns, dialect)?)),
         };
         Ok(Self { lines, format })
     }
@@ -62,6 +61,7 @@ impl Rows {
         match &mut self.format {
             Format::Table(table) => table.read(&mut self.lines, row),
             Format::Json(json) => json.read(&mut self.lines, row),
+            Format::Pattern(matches) => matches.read(&mut self.lines, row),
         }
     }
 
@@ -75,6 +75,7 @@ impl Rows {
         match &self.format {
             Format::Table(table) => table.heading(column),
             Format::Json(json) => json.heading(column),
+            Format::Pattern(matches) => matches.heading(column),
         }
     }
 
@@ -83,6 +84,7 @@ impl Rows {
         match &self.format {
             Format::Table(table) => table.all_cells(),
             Format::Json(json) => json.all_cells(),
+            Format::Pattern(matches) => matches.all_cells(&self.lines),
         }
     }
 
@@ -94,6 +96,7 @@ impl Rows {
         match &mut self.format {
             Format::Table(table) => table.add_column(place),
             Format::Json(json) => json.add_column(&heading),
+            Format::Pattern(matches) => matches.add_column(&heading),
         }
     }
 

@@ -4,7 +4,7 @@ use super::identity::{KeyColumn, KeyFormat};
 use crate::reading::duration::Unit;
 use crate::reading::input::date::Order as DateOrder;
 use crate::reading::input::decimal::Mark as DecimalMark;
-use crate::reading::input::{Column, Quotes};
+use crate::reading::input::{Column, Dialect};
 use crate::reports::words::counted;
 use crate::{Error, Result};
 
@@ -38,8 +38,7 @@ pub struct Options {
     pub key_formats: Vec<KeyFormat>,
     /// A missing cell counts as a value of its own, unless the whole key is missing.
     pub partial_keys: bool,
-    pub no_header: bool,
-    pub quotes: Option<Quotes>,
+    pub dialect: Dialect,
     pub skip_bad_rows: bool,
 }
 
@@ -51,11 +50,11 @@ impl Options {
             .as_deref()
             .map(|name| (name, name.rsplit_once(',')))
         {
-            Some((_, Some((date, time)))) if self.no_header => (date, vec![time]),
+            Some((_, Some((date, time)))) if self.dialect.no_header => (date, vec![time]),
             // The comma may also be part of one column's name.
             Some((whole, Some((date, time)))) => (date, vec![whole, time]),
             Some((name, None)) => ("", vec![name]),
-            None if self.no_header => ("", vec!["1"]),
+            None if self.dialect.no_header => ("", vec!["1"]),
             None => ("", USUAL_TIME_COLUMNS.to_vec()),
         };
         let keys = self
@@ -74,7 +73,7 @@ impl Options {
 
     fn key_names(&self) -> Vec<&str> {
         match self.key.as_slice() {
-            [] if self.no_header => vec!["2", "3"],
+            [] if self.dialect.no_header => vec!["2", "3"],
             [] => USUAL_KEY_COLUMNS.to_vec(),
             names => names.iter().map(String::as_str).collect(),
         }

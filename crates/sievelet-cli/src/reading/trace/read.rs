@@ -30,12 +30,7 @@ pub fn read_source(source: Source, options: &Options) -> Result<Trace> {
 pub(super) fn read_within(source: Source, options: &Options, limits: Limits) -> Result<Trace> {
     let keys = options.key_columns()?;
     let mut reader = Reader {
-        rows: Rows::open(
-            source,
-            &options.columns(),
-            !options.no_header,
-            options.quotes,
-        )?,
+        rows: Rows::open(source, &options.columns(), &options.dialect)?,
         date: DateColumn::new(options, 1 + keys.len()),
         times: TimeColumn::new(options),
         keys,
