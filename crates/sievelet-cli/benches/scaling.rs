@@ -1,4 +1,9 @@
-//! Runs every command on two inputs, one ten times the other, and compares their CPU times.
+//! Runs every command on two inputs, one ten times the other, and compares their CPU times and
+//! their memory.
+
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/command/frames.rs"]
+mod frames;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -13,15 +18,21 @@ const SIZES: [u64; 2] = [100_000, 1_000_000];
 const RUNS: usize = 3;
 /// Sorting and cache misses take a linear command somewhat over 10. A quadratic one is near 100.
 const HIGHEST_RATIO: f64 = 25.0;
+/// The manual's limit for the commands that read a trace.
+const MOST_BYTES_PER_RECORD: u64 = 120;
 /// The filters to merge and inspect are this much larger, so that the time can be measured.
 const CAPACITY_PER_KEY: u64 = 30;
 
 /// Every command gets the keys on standard input, which only `query` reads.
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 15] = [
     "plan --trace copies.csv",
     "plan --trace distinct.csv",
     "plan --trace copies.csv --plot plot.svg",
     "plan --trace distinct.csv --plot plot.svg",
+    "plan --trace burst.csv --plot plot.svg",
+    "plan --trace capture.pcap --protocol zigbee",
+    r"plan --trace console.log --pattern \[(?<time>.*)\].*from=(?<source>\w+).id=(?<sequence>\d+) --time-format %d_%m_%Y_%H.%M.%S%.f",
+    "plan --trace copies.csv --separator , --partial-keys --within 9s",
     "replay copies.csv --last 1024 --within 9s",
     "build keys.txt -o built.sieve",
     "build keys.txt -o built.sieve --filter cuckoo",
@@ -40,49 +51,84 @@ fn main() -> io::Result<ExitCode> {
     write_inputs(small.path(), SIZES[0])?;
     write_inputs(large.path(), SIZES[1])?;
     println!(
-        "| Command | CPU for {}, s | CPU for {}, s | Ratio |",
+        "| Command | CPU for {}, s | CPU for {}, s | Ratio | Bytes for each one more |",
         SIZES[0], SIZES[1]
     );
-    println!("|---|---|---|---|");
+    println!("|---|---|---|---|---|");
     let mut status = ExitCode::SUCCESS;
     for line in COMMANDS {
-        let (short, long) = (
-            best_time(small.path(), line)?,
-            best_time(large.path(), line)?,
-        );
+        let (short, small_bytes) = best_cost(small.path(), line)?;
+        let (long, large_bytes) = best_cost(large.path(), line)?;
+        let bytes = large_bytes.saturating_sub(small_bytes) / (SIZES[1] - SIZES[0]);
         let ratio = long / short;
-        println!("| {line} | {short:.3} | {long:.3} | {ratio:.1} |");
+        println!("| {line} | {short:.3} | {long:.3} | {ratio:.1} | {bytes} |");
+        if bytes > MOST_BYTES_PER_RECORD && (line.starts_with("plan") || line.starts_with("replay"))
+        {
+            eprintln!("error: `{line}` takes over {MOST_BYTES_PER_RECORD} bytes for a record");
+            status = ExitCode::FAILURE;
+        }
         if ratio > HIGHEST_RATIO {
             eprintln!("error: the ratio of `{line}` is over {HIGHEST_RATIO}");
             status = ExitCode::FAILURE;
         }
     }
-    println!("\nThe best of {RUNS} runs.");
+    println!("\nThe best time and the worst memory of {RUNS} runs.");
     Ok(status)
 }
 
 fn write_inputs(folder: &Path, size: u64) -> io::Result<()> {
     let create = |name| File::create(folder.join(name)).map(BufWriter::new);
-    for (name, sightings) in [("copies.csv", 2), ("distinct.csv", 1)] {
+    for (name, sightings, step_ms) in [
+        ("copies.csv", 2, 3),
+        ("distinct.csv", 1, 3),
+        ("burst.csv", 1, 0),
+    ] {
         let mut trace = create(name)?;
         writeln!(trace, "time_ms,source,sequence")?;
         for index in 0..size {
             let packet = index / sightings;
-            writeln!(trace, "{},{},{}", index * 3, packet % 500, packet / 500)?;
+            writeln!(
+                trace,
+                "{},{},{}",
+                index * step_ms,
+                packet % 500,
+                packet / 500
+            )?;
         }
         trace.flush()?;
     }
+    let mut log = create("console.log")?;
+    for index in 0..size {
+        let (time, packet) = (
+            jiff::Timestamp::from_millisecond(3 * index as i64),
+            index / 2,
+        );
+        let time = time
+            .map_err(io::Error::other)?
+            .strftime("%d_%m_%Y_%H.%M.%S%.f");
+        writeln!(log, "[{time}] rx from={} id={}", packet % 500, packet / 500)?;
+    }
+    log.flush()?;
+    let frame = |index: u64| {
+        let (relay, packet) = (index as u16 % 2, index / 2);
+        (
+            3 * index,
+            frames::zigbee(1, relay, (packet % 500) as u16, (packet / 500) as u8),
+        )
+    };
+    let capture = frames::pcap(frames::IEEE_802_15_4_NO_FCS, (0..size).map(frame));
+    fs::write(folder.join("capture.pcap"), capture)?;
     let mut keys = create("keys.txt")?;
     for index in 0..size {
         writeln!(keys, "{:016x}", index.wrapping_mul(0x9E37_79B9_7F4A_7C15))?;
     }
     keys.flush()?;
     let capacity = size * CAPACITY_PER_KEY;
-    cpu_time(
+    cost(
         folder,
         &format!("build keys.txt -o large.sieve --capacity {capacity}"),
     )?;
-    cpu_time(folder, "build - -o built.sieve")?;
+    cost(folder, "build - -o built.sieve")?;
     let snapshot = fs::read(folder.join("built.sieve"))?;
     fs::write(
         folder.join("long-claims.bin"),
@@ -111,12 +157,15 @@ fn long_claims(snapshot: &[u8], labels: u32) -> Vec<u8> {
     dump
 }
 
-fn best_time(folder: &Path, line: &str) -> io::Result<f64> {
-    (0..RUNS).try_fold(f64::MAX, |best, _| Ok(best.min(cpu_time(folder, line)?)))
+fn best_cost(folder: &Path, line: &str) -> io::Result<(f64, u64)> {
+    (0..RUNS).try_fold((f64::MAX, 0), |(best, most), _| {
+        let (seconds, bytes) = cost(folder, line)?;
+        Ok((best.min(seconds), most.max(bytes)))
+    })
 }
 
-/// In seconds.
-fn cpu_time(folder: &Path, line: &str) -> io::Result<f64> {
+/// The seconds of CPU, and the most bytes of memory in the command or in a program that it ran.
+fn cost(folder: &Path, line: &str) -> io::Result<(f64, u64)> {
     let ended = Command::new(env!("CARGO_BIN_EXE_sievelet"))
         .current_dir(folder)
         .args(line.split(' '))
@@ -126,5 +175,6 @@ fn cpu_time(folder: &Path, line: &str) -> io::Result<f64> {
         .spawn()?
         .wait4()?;
     assert!(ended.status.success(), "`{line}` failed");
-    Ok((ended.rusage.utime + ended.rusage.stime).as_secs_f64())
+    let usage = ended.rusage;
+    Ok(((usage.utime + usage.stime).as_secs_f64(), usage.maxrss))
 }

@@ -12,3 +12,12 @@ pub fn bar(label: &'static str, steps: usize) -> ProgressBar {
         .with_prefix(label)
         .with_finish(ProgressFinish::AndClear)
 }
+
+/// A count of steps whose total is not known.
+pub fn counter(label: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {human_pos}");
+    ProgressBar::no_length()
+        .with_style(style.expect("the template is valid"))
+        .with_prefix(label)
+        .with_finish(ProgressFinish::AndClear)
+}

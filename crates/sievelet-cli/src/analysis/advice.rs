@@ -6,7 +6,7 @@ use crate::analysis::horizon::{self, Grounds};
 use crate::analysis::odd_senders::{self, OddSender};
 use crate::analysis::sightings::Sightings;
 use crate::analysis::trade_off::{self, Choice};
-use crate::analysis::traffic::{Counters, Judgement, Repeats, peak};
+use crate::analysis::traffic::{Counters, Judgement, Repeats};
 use crate::filters::search::largest;
 use crate::filters::window::{Accuracy, WindowFilter};
 use crate::progress;
@@ -21,14 +21,14 @@ pub struct Advice {
     pub last: u32,
     /// The most new keys that come within one horizon.
     pub busiest: u64,
-    /// The repeats as the trace alone shows them.
+    /// The repeats as the trace shows them, and as the user has said.
     pub observed: Repeats,
     /// The same, if every repeat past the horizon is new.
     pub under_horizon: Repeats,
     pub counters: Counters,
     pub warnings: Vec<Warning>,
     pub doubt: Option<Doubt>,
-    pub looks_like_readings: bool,
+    pub has_no_counter: bool,
     pub odd_senders: Vec<OddSender>,
     pub trade_off: Vec<Choice>,
 }
@@ -51,30 +51,34 @@ impl Advice {
         accuracy: Accuracy,
     ) -> Self {
         let progress = progress::bar("weighing the repeats", 3);
-        let judgement = Judgement::of(sightings, trace.has_numeric_sequence);
+        let judgement = Judgement::of(trace, sightings).with_given_horizon(within_ms);
         progress.inc(1);
         let observed = Repeats::find(sightings, &judgement, None);
         let (horizon_ms, grounds) = within_ms.map(|ms| (ms, None)).unwrap_or_else(|| {
-            let (ms, grounds) = horizon::choose(&observed);
+            let (ms, grounds) = horizon::choose(trace, &observed);
             (ms, Some(grounds))
         });
         let under_horizon = Repeats::find(sightings, &judgement, Some(horizon_ms));
         progress.inc(1);
 
-        let busiest = peak(&under_horizon.new_at_ms, horizon_ms.into());
+        let trade_off = trade_off::choices(sightings, &observed, horizon_ms, accuracy);
+        let chosen = trade_off
+            .iter()
+            .find(|choice| choice.horizon_ms == horizon_ms);
+        let busiest = chosen.map_or(0, |choice| choice.busiest);
         let (wanted, within_ms) = (window_for(busiest), Some(horizon_ms));
         let last = largest(wanted, |last| {
             WindowFilter::new(last, within_ms, accuracy).is_ok()
         });
         let window = Window { last, within_ms };
-        let mut warnings = warnings(trace, &under_horizon, window);
+        let mut warnings = warnings(trace, &judgement, &under_horizon, window);
         warnings.extend((last < wanted).then_some(Warning::WindowTooLarge(wanted)));
         Self {
             warnings,
-            doubt: doubt::find(&observed, horizon_ms).filter(|_| grounds.is_some()),
-            looks_like_readings: doubt::looks_like_readings(&observed, &judgement),
+            doubt: doubt::find(&observed, &judgement, horizon_ms).filter(|_| grounds.is_some()),
+            has_no_counter: doubt::has_no_counter(&observed, &judgement),
             odd_senders: odd_senders::find(&judgement, &observed, window),
-            trade_off: trade_off::choices(sightings, &observed, horizon_ms, accuracy),
+            trade_off,
             counters: judgement.counters,
             horizon_ms,
             grounds,
@@ -82,6 +86,14 @@ impl Advice {
             busiest,
             observed,
             under_horizon,
+        }
+    }
+
+    /// The repeats that a report counts: a horizon that the user gave decides which are copies.
+    pub fn repeats(&self) -> &Repeats {
+        match self.grounds {
+            Some(_) => &self.observed,
+            None => &self.under_horizon,
         }
     }
 
@@ -100,16 +112,21 @@ pub fn window_for(busiest: u64) -> u32 {
     u32::try_from(wanted.next_multiple_of(rounding_step)).unwrap_or(u32::MAX)
 }
 
-fn warnings(trace: &Trace, under_horizon: &Repeats, window: Window) -> Vec<Warning> {
-    let (late, reused) = (under_horizon.past_horizon, &under_horizon.reused);
-    let too_soon = reused.partition_point(|packet| packet.after_ms < window.expiry_ms()) as u64;
+fn warnings(
+    trace: &Trace,
+    judgement: &Judgement,
+    under_horizon: &Repeats,
+    window: Window,
+) -> Vec<Warning> {
+    let late = under_horizon.past_horizon;
+    let too_soon = odd_senders::at_risk(judgement, under_horizon, window).count() as u64;
     let is_short = window
         .within_ms
         .is_some_and(|ms| trace.duration_ms() < ms.into());
     let warnings = [
         (late > 0).then_some(Warning::CopiesPass(late)),
         (too_soon > 0).then_some(Warning::NewPacketsDropped(too_soon)),
-        (!trace.has_numeric_sequence).then_some(Warning::NoCounter),
+        (!trace.has_numeric_sequence && trace.protocol.is_none()).then_some(Warning::NoCounter),
         is_short.then_some(Warning::ShortTrace),
     ];
     warnings.into_iter().flatten().collect()

@@ -15,7 +15,7 @@ pub struct Doubt {
     pub if_copies_ms: u32,
 }
 
-pub fn find(repeats: &Repeats, chosen_ms: u32) -> Option<Doubt> {
+pub fn find(repeats: &Repeats, judgement: &Judgement, chosen_ms: u32) -> Option<Doubt> {
     let is_caught = |repeat: &Repeat| repeat.after_ms <= chosen_ms.into();
     let passing = &repeats.doubtful[repeats.doubtful.partition_point(is_caught)..];
     let (soonest_ms, latest_ms) = (passing.first()?.after_ms, passing.last()?.after_ms);
@@ -23,13 +23,13 @@ pub fn find(repeats: &Repeats, chosen_ms: u32) -> Option<Doubt> {
         count: passing.len() as u64,
         soonest_ms,
         latest_ms,
-        if_copies_ms: horizon::covering(latest_ms) as u32,
+        if_copies_ms: horizon::covering(latest_ms).min(judgement.longest_copy_ms) as u32,
     })
 }
 
 /// Whether most of the keys that come back are those of senders with no counter, and most senders
 /// have none.
-pub fn looks_like_readings(repeats: &Repeats, judgement: &Judgement) -> bool {
+pub fn has_no_counter(repeats: &Repeats, judgement: &Judgement) -> bool {
     let returns = || repeats.reused.iter().chain(&repeats.doubtful);
     let uncounted = returns().filter(|packet| !judgement.habits[&packet.source].counts);
     let counting = judgement

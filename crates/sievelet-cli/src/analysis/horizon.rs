@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::analysis::traffic::{Repeat, Repeats};
 use crate::reading::duration::LONGEST_HORIZON;
+use crate::reading::trace::{Protocol, Trace};
 
 /// The horizon is this many times the delay of the latest copy, unless keys are reused sooner.
 const MARGIN: u64 = 2;
@@ -29,22 +30,31 @@ pub struct Grounds {
     pub latest_copy_ms: Option<u64>,
     /// Copies that came later still, and were ignored.
     pub stragglers: u64,
+    /// The step of the trace's clock, if that is coarse. The horizon is no shorter.
+    pub clock_step_ms: Option<u64>,
+    /// The protocol, if its longest copy has cut the horizon short.
+    pub capped_by: Option<&'static Protocol>,
 }
 
-pub fn choose(repeats: &Repeats) -> (u32, Grounds) {
+pub fn choose(trace: &Trace, repeats: &Repeats) -> (u32, Grounds) {
     let copies = usual_copies(&repeats.copies);
+    let mut wanted = covering(copies.last().copied().unwrap_or(0));
     let grounds = Grounds {
         latest_copy_ms: copies.last().copied(),
         stragglers: (repeats.copies.len() - copies.len()) as u64,
+        clock_step_ms: trace.coarse_step_ms(),
+        capped_by: trace.protocol.filter(|it| it.longest_copy_ms < wanted),
     };
-    let wanted = covering(grounds.latest_copy_ms.unwrap_or(0));
+    wanted = grounds.capped_by.map_or(wanted, |it| it.longest_copy_ms);
     let limits = new_packets_to_spare(repeats, &copies);
     let mut ms = with_room_for_reuse(cheapest(wanted, &copies, &limits), &copies, &limits);
     if ms < wanted {
         // Two digits, so that the report and the line of Rust show the same number.
         ms -= ms % 10_u64.pow(ms.ilog10().saturating_sub(1));
     }
-    (ms as u32, grounds)
+    let longest = trace.protocol.map_or(u64::MAX, |it| it.longest_copy_ms);
+    let shortest = grounds.clock_step_ms.unwrap_or(0).min(longest);
+    (ms.max(shortest) as u32, grounds)
 }
 
 /// The horizon for copies that come this late, if nothing else limits it.

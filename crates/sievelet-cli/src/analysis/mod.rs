@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod audit;
+pub mod by_counter;
 pub mod doubt;
 pub mod horizon;
 pub mod odd_senders;

@@ -54,16 +54,25 @@ pub fn shares<'a>(sorted: impl Iterator<Item = &'a Repeat>) -> Vec<Share> {
     shares
 }
 
+/// The new packets whose keys come back before `window` is sure to have forgotten them.
+pub fn at_risk<'a>(
+    judgement: &Judgement,
+    repeats: &'a Repeats,
+    window: Window,
+) -> impl Iterator<Item = &'a Repeat> {
+    let reused = repeats.reused.iter();
+    reused
+        .take_while(move |packet| packet.after_ms < window.expiry_ms())
+        .filter(|packet| judgement.proves_reuse(packet.source))
+}
+
 /// The few that matter most, in the order of [`Habit`].
 pub fn find(judgement: &Judgement, repeats: &Repeats, window: Window) -> Vec<OddSender> {
     let senders = judgement.counters.sources as usize;
     if senders < 2 {
         return Vec::new();
     }
-    let too_soon = repeats
-        .reused
-        .iter()
-        .take_while(|packet| packet.after_ms < window.expiry_ms());
+    let too_soon = at_risk(judgement, repeats, window);
     let mut unexplained = shares(
         repeats
             .reused

@@ -15,7 +15,7 @@ pub struct Swallowed {
 impl Swallowed {
     pub fn find(trace: &Trace, sightings: &Sightings, is_new: &[bool]) -> Self {
         let progress = progress::bar("weighing the duplicates", 2);
-        let judgement = Judgement::of(sightings, trace.has_numeric_sequence);
+        let judgement = Judgement::of(trace, sightings);
         progress.inc(1);
         // `Repeats` would list every record, and only the dropped ones are needed.
         let (mut reused, mut doubtful) = (Vec::new(), Vec::new());

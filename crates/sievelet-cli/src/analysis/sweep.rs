@@ -13,6 +13,10 @@ use crate::progress;
 /// The sweep goes up to this many times the recommended window, to show where a ring starts to drop
 /// packets.
 const SWEEP_FACTOR: u32 = 32;
+/// With this many keys for each record, even the ring in the same RAM holds the whole trace. A
+/// larger window would show nothing new, so it is tried only while it takes little memory.
+const KEYS_PER_RECORD: usize = 4;
+const SMALL_WINDOW: usize = 1 << 16;
 /// Each window takes a pass over the trace, so their number must not grow with it.
 const MOST_DOUBLINGS: usize = 12;
 
@@ -49,6 +53,7 @@ pub fn run(sightings: &Sightings, recommended: Window, accuracy: Accuracy) -> Re
     let doubling = (0..u32::BITS).map(|power| 1 << power);
     let mut windows: Vec<u32> = doubling
         .filter(|last| last / SWEEP_FACTOR <= recommended.last)
+        .filter(|&last| last as usize <= SMALL_WINDOW.max(KEYS_PER_RECORD * records.len()))
         .collect();
     windows.drain(..windows.len().saturating_sub(MOST_DOUBLINGS));
     windows.push(recommended.last);

@@ -17,6 +17,9 @@ const STEP: u64 = 4;
 pub struct Choice {
     pub horizon_ms: u32,
     pub window: u32,
+    /// The most keys that pass within one horizon.
+    #[serde(skip)]
+    pub busiest: u64,
     /// `None` if no filter is that large.
     pub ram_bytes: Option<u64>,
     pub passed: u64,
@@ -78,11 +81,13 @@ fn play(sightings: &Sightings, repeats: &Repeats, horizon_ms: u32, accuracy: Acc
                 .filter(|repeat| passes[repeat.index as usize])
                 .count()
         });
-    let window = advice::window_for(peak(&passed_at_ms, horizon_ms.into()));
+    let busiest = peak(&passed_at_ms, horizon_ms.into());
+    let window = advice::window_for(busiest);
     let filter = WindowFilter::new(window, Some(horizon_ms), accuracy);
     Choice {
         horizon_ms,
         window,
+        busiest,
         ram_bytes: filter.ok().map(|filter| filter.offer.ram_bytes),
         passed: passed_at_ms.len() as u64,
         copies_passed: copies as u64,

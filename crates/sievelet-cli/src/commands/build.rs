@@ -21,7 +21,7 @@ use crate::reading::input::{Dialect, is_standard_stream};
 use crate::reading::key_list::KeyList;
 use crate::reading::key_reading::{self, Reading, Rules};
 use crate::reading::key_set::Keys;
-use crate::reading::key_type::KeyType;
+use crate::reading::key_type::{Digits, KeyType};
 use crate::reading::numbers::{parse_bytes, parse_count, parse_rate, parse_seed};
 use crate::reports::c::array::Array;
 use crate::reports::console::{self, Console, field};
@@ -50,6 +50,9 @@ pub struct Args {
     /// The type that the keys have on the device
     #[arg(long, value_name = "TYPE", default_value = "str")]
     key_type: KeyType,
+    /// The base of numbers that have no 0x
+    #[arg(long, value_name = "FORMAT", default_value = "decimal")]
+    key_format: Digits,
     /// Take the keys from this column of a table, or this dotted path of JSON
     #[arg(long, visible_alias = "key")]
     column: Option<String>,
@@ -158,6 +161,7 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
             "an Xor is sized for exactly its keys, and cannot grow: leave out --capacity",
         ));
     }
+    args.key_format.check(args.key_type)?;
     let array = (args.language != Language::Rust)
         .then(|| {
             Array::new(
@@ -260,6 +264,7 @@ fn read_keys(args: &Args) -> Result<Reading> {
     let list = KeyList::open(source, args.column.as_deref(), &args.dialect)?;
     let rules = Rules {
         key_type: args.key_type,
+        digits: args.key_format,
         is_for_java: args.filter.is_guava(),
         skip_bad_rows: args.skip_bad_rows,
         may_be_empty: args.capacity.is_some() || args.filter.is_xor(),

@@ -8,7 +8,7 @@ use crate::filters::filter::Filter;
 use crate::reading::input::{Source, is_standard_stream};
 use crate::reading::key_list::KeyList;
 use crate::reading::key_set::Keys;
-use crate::reading::key_type::KeyType;
+use crate::reading::key_type::{Digits, KeyType};
 use crate::reading::stored::Stored;
 use crate::reports::console::{Console, output_error};
 use crate::reports::words::{counted, printable, quoted};
@@ -24,6 +24,9 @@ pub struct Args {
     /// The type of the keys, for a file that does not say
     #[arg(long, value_name = "TYPE")]
     key_type: Option<KeyType>,
+    /// The base of numbers that have no 0x
+    #[arg(long, value_name = "FORMAT", default_value = "decimal")]
+    key_format: Digits,
     /// The encoding of the keys on standard input, such as windows-1251 or shift_jis
     #[arg(long, value_name = "NAME", value_parser = crate::reading::input::parse_encoding)]
     encoding: Option<&'static crate::reading::input::Encoding>,
@@ -42,8 +45,10 @@ pub fn run(mut args: Args, console: Console) -> Result<()> {
     console.notes(&stored.notes);
     let mut asker = Asker {
         key_type: key_type(&stored, args.key_type)?,
+        digits: args.key_format,
         filter: stored.filter,
     };
+    asker.digits.check(asker.key_type)?;
     let verdicts: Result<Vec<_>, _> = args.keys.iter().map(|key| asker.may_hold(key)).collect();
     let verdicts = verdicts.map_err(Error::Data)?;
 
@@ -138,6 +143,7 @@ impl Questions {
 struct Asker {
     filter: Filter,
     key_type: KeyType,
+    digits: Digits,
 }
 
 impl Asker {
@@ -148,7 +154,9 @@ impl Asker {
 
     /// The bytes that the filter is asked about.
     fn key(&self, text: &str) -> Result<Vec<u8>, String> {
-        let key = self.key_type.bytes(text, self.filter.is_guava())?;
+        let key = self
+            .key_type
+            .bytes(text, self.digits, self.filter.is_guava())?;
         // A History pads a short key with zeros. That suits a string, and is a mistake otherwise.
         let is_history = self.filter.history().is_some();
         let may_be_short = self.key_type == KeyType::Str;

@@ -5,6 +5,7 @@ pub mod filter;
 pub mod limit;
 pub mod offer;
 pub mod search;
+pub mod sequences;
 pub mod sets;
 pub mod sorted_array;
 pub mod window;

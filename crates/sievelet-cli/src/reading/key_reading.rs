@@ -3,13 +3,14 @@
 use crate::reading::input::spreadsheet::{is_placeholder, is_rounded};
 use crate::reading::key_list::KeyList;
 use crate::reading::key_set::{KeySet, Keys};
-use crate::reading::key_type::KeyType;
+use crate::reading::key_type::{Digits, KeyType};
 use crate::reports::words::{counted, figure};
 use crate::{Error, Result};
 
 /// How to read a list.
 pub struct Rules {
     pub key_type: KeyType,
+    pub digits: Digits,
     pub is_for_java: bool,
     pub skip_bad_rows: bool,
     pub may_be_empty: bool,
@@ -31,7 +32,8 @@ pub fn read(mut list: KeyList, rules: &Rules) -> Result<Reading> {
     let (mut first_width, mut first_fault) = (None, None);
     while list.advance()? {
         let (line, is_table) = (list.line(), list.is_table());
-        let key = (list.key()).and_then(|text| rules.key_type.bytes(text, rules.is_for_java));
+        let key = (list.key())
+            .and_then(|text| rules.key_type.bytes(text, rules.digits, rules.is_for_java));
         let key = match key {
             Ok(key) => key,
             Err(cause) if rules.skip_bad_rows => {

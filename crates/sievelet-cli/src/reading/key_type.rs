@@ -8,7 +8,7 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 use sievelet_snapshot::KeyType as Tag;
 
-use crate::reading::trace::{node_id_digits, without_hex_prefix};
+use crate::reading::trace::{KeyFormat, node_id_digits, without_hex_prefix};
 use crate::reports::words::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -22,6 +22,25 @@ pub enum KeyType {
     U64,
     /// Bytes in the order written: a MAC address or an EUI
     Hex,
+}
+
+/// The base of digits that have no `0x`.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Digits {
+    Decimal,
+    Hex,
+}
+
+impl Digits {
+    /// Text has no base, so a user who names one expects another type.
+    pub fn check(self, key_type: KeyType) -> crate::Result<()> {
+        match (self, key_type) {
+            (Self::Hex, KeyType::Str) => Err(crate::Error::usage(
+                "--key-format hex is for keys whose --key-type is u32, u64 or hex, and these are str",
+            )),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl KeyType {
@@ -46,22 +65,25 @@ impl KeyType {
     }
 
     /// The bytes of the key that `text` spells. Numbers from Java may be negative.
-    pub fn bytes(self, text: &str, is_for_java: bool) -> Result<Vec<u8>, String> {
-        let (bytes, expected) = match self {
-            Self::Str => return Ok(text.into()),
-            Self::U32 => (
-                integer(text.trim(), size_of::<u32>(), is_for_java),
-                "a 32-bit number in decimal or after 0x",
+    pub fn bytes(self, text: &str, digits: Digits, is_for_java: bool) -> Result<Vec<u8>, String> {
+        let number = |width| integer(text.trim(), width, digits, is_for_java);
+        let (bytes, expected) = match (self, digits) {
+            (Self::Str, _) => return Ok(text.into()),
+            (Self::U32, Digits::Decimal) => (
+                number(4),
+                "a 32-bit number in decimal or after 0x, or else --key-format hex",
             ),
-            Self::U64 => (
-                integer(text.trim(), size_of::<u64>(), is_for_java),
-                "a 64-bit number in decimal or after 0x",
+            (Self::U64, Digits::Decimal) => (
+                number(8),
+                "a 64-bit number in decimal or after 0x, or else --key-format hex",
             ),
-            Self::Hex if may_be_decimal(text) => (
+            (Self::U32, Digits::Hex) => (number(4), "a 32-bit number in hexadecimal"),
+            (Self::U64, Digits::Hex) => (number(8), "a 64-bit number in hexadecimal"),
+            (Self::Hex, Digits::Decimal) if may_be_decimal(text) => (
                 None,
-                "0x before each byte, or colons between them, because these may be decimal",
+                "0x before each byte, colons between them or --key-format hex, because these may be decimal",
             ),
-            Self::Hex => (
+            (Self::Hex, _) => (
                 hex_bytes(text),
                 "whole bytes in hexadecimal, such as 00:1B:63:84:45:E6",
             ),
@@ -92,10 +114,14 @@ impl Display for KeyType {
     }
 }
 
-fn integer(text: &str, width: usize, may_be_negative: bool) -> Option<Vec<u8>> {
-    let value = match without_hex_prefix(text).or_else(|| node_id_digits(text)) {
-        Some(digits) => u64::from_str_radix(digits, 16).ok()?.into(),
-        None => text.parse::<i128>().ok()?,
+fn integer(text: &str, width: usize, digits: Digits, may_be_negative: bool) -> Option<Vec<u8>> {
+    let value = match (
+        without_hex_prefix(text).or_else(|| node_id_digits(text)),
+        digits,
+    ) {
+        (Some(digits), _) => u64::from_str_radix(digits, 16).ok()?.into(),
+        (None, Digits::Hex) => KeyFormat::Hex.value(text)?.try_into().ok()?,
+        (None, Digits::Decimal) => text.parse::<i128>().ok()?,
     };
     let end = 1 << (8 * width);
     let start = if may_be_negative { -end / 2 } else { 0 };

@@ -8,7 +8,9 @@ use serde::Serialize;
 
 use crate::reading::duration::{Unit, describe};
 use crate::reading::input::{Dialect, Encoding, parse_encoding};
-use crate::reading::trace::{self, DateOrder, DecimalMark, KeyFormat, Options, Trace};
+use crate::reading::trace::{
+    self, DateOrder, DecimalMark, KeyFormat, Options, PROTOCOLS, Protocol, TimeFormat, Trace,
+};
 use crate::reports::console::{self, Console, field};
 use crate::reports::words::{counted, printable};
 use crate::{Error, Result};
@@ -17,11 +19,10 @@ use crate::{Error, Result};
 pub const FORMATS_HELP: &str = "\
 A trace is CSV, TSV, columns parted by spaces, JSON Lines or a JSON array,
 gzipped or not; - is standard input.
-A pcap file goes through tshark. For Zigbee:
+Any other log is read with --pattern. A pcap or pcapng file needs --protocol,
+and Wireshark's tshark:
 
-  tshark -r capture.pcap -Y zbee_nwk -T fields -E header=y -E occurrence=f \\
-      -e frame.time_epoch -e zbee_nwk.src -e zbee_nwk.seqno > trace.tsv
-  sievelet plan --trace trace.tsv --key zbee_nwk.src,zbee_nwk.seqno";
+  sievelet plan --trace capture.pcapng --protocol zigbee";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading the trace")]
@@ -35,6 +36,10 @@ pub struct TraceArgs {
 
 #[derive(clap::Args)]
 struct CellArgs {
+    /// Read a pcap or pcapng file with tshark, and take this protocol's frames and key
+    #[arg(long, ignore_case = true, value_parser = protocols())]
+    #[arg(conflicts_with_all = ["time", "key", "time_unit", "time_format", "date_order", "decimal", "utc_offset", "key_format", "partial_keys", "encoding", "Dialect"])]
+    protocol: Option<&'static Protocol>,
     /// The column of arrival times, or its dotted path in JSON; date,time joins two [default: time_ms, or another usual name]
     #[arg(long, value_name = "COLUMN")]
     time: Option<String>,
@@ -44,8 +49,12 @@ struct CellArgs {
     /// The unit of bare times: ns, us, ms, s, min, h or d [default: from the column's name, or the size of a Unix time]
     #[arg(long, value_name = "UNIT")]
     time_unit: Option<Unit>,
-    /// Whether 01/02/2026 has the day or the month first
-    #[arg(long, value_name = "ORDER", value_parser = one_of([("dmy", DateOrder::DayFirst), ("mdy", DateOrder::MonthFirst)]))]
+    /// The layout of the times, as a strftime pattern such as '%d.%m.%Y_%H.%M.%S%.f'
+    #[arg(long, value_name = "PATTERN", value_parser = TimeFormat::new)]
+    #[arg(conflicts_with_all = ["time_unit", "date_order", "decimal"])]
+    time_format: Option<TimeFormat>,
+    /// Whether 01/02/03 has the day, the month or the year first
+    #[arg(long, value_name = "ORDER", value_parser = one_of([("dmy", DateOrder::DayFirst), ("mdy", DateOrder::MonthFirst), ("ymd", DateOrder::YearFirst)]))]
     date_order: Option<DateOrder>,
     /// The decimal mark of bare times
     #[arg(long, value_name = "MARK", value_parser = one_of([("point", DecimalMark::Point), ("comma", DecimalMark::Comma)]))]
@@ -78,6 +87,11 @@ where
     })
 }
 
+fn protocols() -> impl TypedValueParser<Value = &'static Protocol> {
+    PossibleValuesParser::new(PROTOCOLS.iter().map(|protocol| protocol.name))
+        .try_map(|name| Protocol::named(&name).ok_or("no such protocol"))
+}
+
 fn parse_offset(text: &str) -> Result<i32> {
     trace::parse_offset(text).ok_or_else(|| Error::usage("an offset looks like +01:00 or -0530"))
 }
@@ -90,6 +104,7 @@ impl TraceArgs {
             time: cells.time,
             key: cells.key,
             time_unit: cells.time_unit,
+            time_format: cells.time_format,
             date_order: cells.date_order,
             decimal_mark: cells.decimal,
             utc_offset: cells.utc_offset,
@@ -98,8 +113,13 @@ impl TraceArgs {
             dialect,
             skip_bad_rows: cells.skip_bad_rows,
         };
-        let source = console::open_with_progress(path)?.encoded_in(cells.encoding);
-        let trace = trace::read_source(source, &options)?;
+        let trace = match cells.protocol {
+            Some(protocol) => trace::read_capture(path, protocol, cells.skip_bad_rows)?,
+            None => {
+                let source = console::open_with_progress(path)?.encoded_in(cells.encoding);
+                trace::read_source(source, &options)?
+            }
+        };
         console.notes(&trace.notes);
         let summary = TraceSummary {
             reading_warnings: trace.warnings.clone(),

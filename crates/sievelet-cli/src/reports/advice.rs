@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use crate::analysis::advice::Advice;
+use crate::analysis::by_counter::ByCounter;
 use crate::analysis::sweep::Point;
 use crate::analysis::trade_off::Choice;
 use crate::analysis::traffic::{Counters, Spread, peak};
@@ -44,6 +45,8 @@ pub struct Report {
     odd_senders: Vec<NamedSender>,
     trade_off: Vec<Choice>,
     filter: Offer,
+    sequences: Option<Offer>,
+    sequences_reason: Option<String>,
     sweep: Option<Vec<Point>>,
     #[serde(skip)]
     language: Language,
@@ -54,15 +57,12 @@ impl Report {
         trace: &Trace,
         summary: TraceSummary,
         advice: Advice,
-        filter: Offer,
+        (by_counter, filter): (Option<ByCounter>, Offer),
         sweep: Option<Vec<Point>>,
         language: Language,
     ) -> Self {
         let arrivals: Vec<_> = trace.records.iter().map(|record| record.time_ms).collect();
-        let shown = match advice.grounds {
-            Some(_) => &advice.observed,
-            None => &advice.under_horizon,
-        };
+        let shown = advice.repeats();
         let named = |odd| findings::odd_sender(trace, odd);
         Self {
             summary,
@@ -84,12 +84,14 @@ impl Report {
                 .doubt
                 .map(|doubt| findings::unsure(doubt, advice.horizon_ms)),
             hint: advice
-                .looks_like_readings
-                .then(|| findings::hint_for_readings(language)),
+                .has_no_counter
+                .then(|| findings::hint_without_counter(language)),
             odd_senders: advice.odd_senders.iter().map(named).collect(),
             counters: advice.counters,
             trade_off: advice.trade_off,
             filter,
+            sequences_reason: by_counter.as_ref().map(findings::sequences_reason),
+            sequences: by_counter.map(|found| found.offer),
             sweep,
             language,
         }
@@ -142,7 +144,13 @@ impl Display for Report {
             .iter()
             .try_for_each(|hint| field(f, "Hint", hint))?;
         self.filter.write(f, self.language)?;
-        field(f, "", self.language.tick_note(1))
+        field(f, "", self.language.tick_note(1))?;
+        if let (Some(offer), Some(reason)) = (&self.sequences, &self.sequences_reason) {
+            writeln!(f)?;
+            field(f, "Or, by counter", reason)?;
+            offer.write(f, self.language)?;
+        }
+        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::advice::{Advice, Warning};
+use crate::analysis::by_counter::ByCounter;
 use crate::analysis::doubt::Doubt;
 use crate::analysis::horizon::Grounds;
 use crate::analysis::odd_senders::{Habit, MOST_NAMED, OddSender, Share};
@@ -16,11 +17,13 @@ pub fn horizon_reason(advice: &Advice) -> String {
     let Some(Grounds {
         latest_copy_ms,
         stragglers,
+        clock_step_ms,
+        capped_by,
     }) = advice.grounds
     else {
         return "set by --within".into();
     };
-    let covers = match (latest_copy_ms.map(describe), stragglers) {
+    let mut covers = match (latest_copy_ms.map(describe), stragglers) {
         (None, _) => "the trace has no copy to go by".to_owned(),
         (Some(latest), 0) => format!("the latest copy comes after {latest}"),
         (Some(latest), _) => format!(
@@ -28,6 +31,14 @@ pub fn horizon_reason(advice: &Advice) -> String {
             counted(stragglers, "straggler")
         ),
     };
+    if let Some(step) = clock_step_ms.map(describe) {
+        covers +=
+            &format!(" (the clock counts in steps of {step}, so a copy may be that much later)");
+    }
+    if let Some(protocol) = capped_by {
+        let longest = describe(protocol.longest_copy_ms);
+        covers += &format!(" (in {}, none takes over {longest})", protocol.name);
+    }
     let repeats = &advice.observed;
     match (repeats.reused.first(), repeats.doubtful.is_empty()) {
         (Some(soonest), _) => format!(
@@ -54,6 +65,14 @@ pub fn window_reason(advice: &Advice) -> String {
     reason
 }
 
+pub fn sequences_reason(found: &ByCounter) -> String {
+    format!(
+        "a `Sequences` keeps only each sender's counter, and takes less RAM. On this trace it passes {} of the copies, and drops {}",
+        figure(found.copies_passed),
+        counted(found.packets_dropped, "new packet")
+    )
+}
+
 pub fn warning(warning: &Warning) -> String {
     match *warning {
         Warning::CopiesPass(count) => {
@@ -64,7 +83,7 @@ pub fn warning(warning: &Warning) -> String {
             let packets = counted(count, "new packet");
             format!("{packets} with a key reused too soon for this horizon may be dropped")
         }
-        Warning::NoCounter => "the last key column is no 32-bit number, so it was not followed as a counter: if keys are reused, set --within".into(),
+        Warning::NoCounter => "the last key column is no 32-bit number, so it was not followed as a counter: if keys are reused, keep --within shorter than that takes".into(),
         Warning::ShortTrace => "the trace is shorter than the horizon, so it cannot show that no key is reused within that".into(),
         Warning::WindowTooLarge(wanted) => {
             let wanted = figure(wanted);
@@ -96,14 +115,14 @@ pub fn unsure(doubt: Doubt, chosen_ms: u32) -> Unsure {
     }
 }
 
-pub fn hint_for_readings(language: Language) -> String {
-    let changes = match language {
-        Language::Rust => "Changes",
-        Language::C => "SIEVELET_CHANGES",
-        Language::Cpp => "sievelet::Changes",
+pub fn hint_without_counter(language: Language) -> String {
+    let [history, changes] = match language {
+        Language::Rust => ["History", "Changes"],
+        Language::C => ["SIEVELET_TIMED_HISTORY", "SIEVELET_CHANGES"],
+        Language::Cpp => ["sievelet::History", "sievelet::Changes"],
     };
     format!(
-        "the key has no counter, and its values come back. If they are readings and you want each change, use `{changes}`: a window would drop a return to an earlier value"
+        "the key has no counter, and its values come back. If they are tags or beacons that repeat on purpose, use `{history}` and renew each one's record, to report it once for each visit; or say with --within how long a repeat is a copy. If they are readings and you want each change, use `{changes}`: a window would drop a return to an earlier value"
     )
 }
 

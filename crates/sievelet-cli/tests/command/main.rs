@@ -1,11 +1,15 @@
 //! Tests of the real binary, as a user runs it.
 
 mod advice;
+mod advice_by_counter;
+mod advice_limits;
 mod build;
 mod build_lists;
 mod c_builds;
 mod c_compilers;
 mod c_manual;
+mod captures;
+mod frames;
 mod habits;
 mod history;
 mod inspect;

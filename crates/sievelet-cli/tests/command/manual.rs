@@ -7,6 +7,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::frames::{IEEE_802_15_4_NO_FCS, pcapng};
 use crate::support::{BINARY, Folder, Outcome, is_installed, outside};
 
 /// Each `sh` block, with the `text` block that follows it at once, which is its output.
@@ -40,80 +41,19 @@ fn the_examples_run_and_print_what_the_manual_shows() {
     let Some(examples) = examples() else { return };
     let folder = Folder::new();
     folder.write("packets.sieve", crate::history::packets());
+    folder.write(
+        "home.pcapng",
+        pcapng(IEEE_802_15_4_NO_FCS, crate::captures::two_zigbee_networks()),
+    );
     assert!(examples.len() > 5);
-    for (script, output) in examples
-        .iter()
-        .filter(|(script, _)| !script.contains("tshark -r"))
-    {
+    let can_run = |script: &str| !script.contains("--protocol") || is_installed("tshark");
+    for (script, output) in examples.iter().filter(|(script, _)| can_run(script)) {
         let outcome = run(&folder, script);
         assert_eq!(
             outcome.success(),
             output.as_deref().unwrap_or(&outcome.stdout),
             "{script}"
         );
-    }
-}
-
-/// A pcap file with one frame a second.
-fn capture(link_type: u32, frames: [Vec<u8>; 3]) -> Vec<u8> {
-    const MAGIC: u32 = 0xA1B2_C3D4;
-    const VERSION_2_4: u32 = 0x0004_0002;
-    let mut file = [MAGIC, VERSION_2_4, 0, 0, 65_535, link_type]
-        .map(u32::to_le_bytes)
-        .concat();
-    for (frame, seconds) in frames.iter().zip(1_774_396_770..) {
-        let length = frame.len() as u32;
-        file.extend([seconds, 0, length, length].map(u32::to_le_bytes).concat());
-        file.extend(frame);
-    }
-    file
-}
-
-#[test]
-fn the_tshark_lines_turn_captures_into_traces() {
-    const IEEE_802_15_4_NO_FCS: u32 = 230;
-    const BLUETOOTH_LE_LL: u32 = 251;
-    let Some(examples) = examples() else { return };
-    if !is_installed("tshark") {
-        return;
-    }
-    // A broadcast from 0x1a2b, with `sequence` in both its link and its network header.
-    let zigbee = |sequence: u8| {
-        let link = [0x41, 0x88, sequence, 0x34, 0x12, 0xFF, 0xFF, 0x2B, 0x1A];
-        let network = [0x08, 0x00, 0xFD, 0xFF, 0x2B, 0x1A, 30, sequence];
-        let application = [
-            0x08, 0xFF, 0x06, 0x00, 0x04, 0x01, 0x01, 0x01, 0x01, 0x01, 0x02,
-        ];
-        [&link[..], &network, &application].concat()
-    };
-    // An advertisement with only its flags, and a stand-in for their CRC.
-    let advertisement = |flags: u8| {
-        vec![
-            0xD6, 0xBE, 0x89, 0x8E, 0x02, 9, 1, 2, 3, 4, 5, 6, 2, 1, flags, flags, 0, 0,
-        ]
-    };
-    let folder = Folder::new();
-    for name in ["zigbee.pcap", "wpan.pcap"] {
-        folder.write(name, capture(IEEE_802_15_4_NO_FCS, [4, 4, 6].map(zigbee)));
-    }
-    folder.write(
-        "ble.pcap",
-        capture(BLUETOOTH_LE_LL, [4, 4, 6].map(advertisement)),
-    );
-    let scripts: Vec<_> = examples
-        .iter()
-        .filter(|(script, _)| script.contains("tshark -r"))
-        .collect();
-    assert_eq!(scripts.len(), 3);
-    for (script, _) in scripts {
-        let outcome = run(&folder, script);
-        for line in [
-            "3 records over 2 s",
-            "New              2",
-            "Copies           1",
-        ] {
-            assert!(outcome.success().contains(line), "{outcome:#?}");
-        }
     }
 }
 

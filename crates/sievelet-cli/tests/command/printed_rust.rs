@@ -3,9 +3,10 @@
 use std::fmt::Write;
 use std::process::Command;
 
+use crate::advice_by_counter::{busy_senders, mac_address};
 use crate::support::{Folder, Outcome, outside};
 
-const PLANS: [&str; 17] = [
+const PLANS: [&str; 19] = [
     "--keys 1 --rate 0.5",
     "--keys 1000 --rate 0.7%",
     "--keys 1M --rate 1e-9",
@@ -22,6 +23,8 @@ const PLANS: [&str; 17] = [
     "--last 65535 --within 9s --key-bytes 1024 --value-bytes 1024",
     "--bytes 4KiB --within 9s --key-bytes 6 --value-bytes 1",
     "--trace clean.csv",
+    "--trace counted.csv",
+    "--trace counted.csv --key sequence --within 20ms",
     "--trace clean.csv --within 1500ms --rate 1%",
 ];
 
@@ -51,6 +54,7 @@ fn printed_rust_compiles_and_agrees_with_the_types() {
     };
     let crates = core.ancestors().nth(2).unwrap();
     let folder = Folder::new();
+    folder.write("counted.csv", busy_senders(mac_address, 4_096, |_| 7));
     // Each piece of printed Rust, with what must hold of it.
     let mut pieces = Vec::new();
     for flags in PLANS {
@@ -58,10 +62,9 @@ fn printed_rust_compiles_and_agrees_with_the_types() {
             folder.json(&format!("plan {flags}")),
             folder.run(&format!("plan {flags}")),
         );
-        for offer in report["filters"]
-            .as_array()
-            .unwrap_or(&vec![report["filter"].clone()])
-        {
+        let for_trace = [&report["filter"], &report["sequences"]];
+        let offers = report["filters"].as_array().into_iter().flatten();
+        for offer in offers.chain(for_trace.into_iter().filter(|it| !it.is_null())) {
             let rust = offer["rust"].as_str().unwrap();
             assert!(text.success().contains(rust));
             let (bytes, keys, rate) = (

@@ -249,8 +249,8 @@ fn what_is_no_trace_is_refused_by_name() {
     let cases: [(&[u8], &str); 8] = [
         (b"", "empty"),
         (HEADER.as_bytes(), "no row with a time and a key"),
-        (b"\xd4\xc3\xb2\xa1\x02\x00\x04\x00", "tshark"),
-        (b"\x0a\x0d\x0d\x0a\x1c\x00\x00\x00", "tshark"),
+        (b"\xd4\xc3\xb2\xa1\x02\x00\x04\x00", "--protocol"),
+        (b"\x0a\x0d\x0d\x0a\x1c\x00\x00\x00", "--protocol"),
         (b"PK\x03\x04", "save it as CSV"),
         (b"\x7fELF\x02\x01\x01\x00", "not a text file"),
         (b"[{\"time_ms\": 0}]", "no column \"source\""),

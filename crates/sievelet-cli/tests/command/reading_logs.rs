@@ -109,7 +109,7 @@ fn partial_keys_keep_the_sensors_that_have_fewer_fields() {
     assert_eq!([&whole["records"], &whole["new"]], [60, 20]);
     assert_eq!(whole["reading_warnings"], serde_json::json!([]));
 
-    let warning = "this report leaves out 30 of the file's 60 rows: --partial-keys keeps";
+    let warning = r#"this report leaves out 30 of the file's 60 rows: if "humidity" is a reading, --partial-keys keeps"#;
     let text = folder.run(line);
     assert!(
         text.success()

@@ -16,6 +16,12 @@ fn central_time_keeps_its_length_across_the_change_to_summer_time() {
 }
 
 #[test]
+fn the_same_letters_are_chinas_time_if_the_user_says() {
+    let log = "time,source,sequence\n2026-03-08 08:00:00 CST,1,1\n2026-03-08 00:00:01 UTC,1,1\n";
+    assert_eq!(replay(log, "--utc-offset +08:00").verdicts(), "nd");
+}
+
+#[test]
 fn a_name_cannot_turn_the_message_round() {
     let folder = Folder::new();
     folder.write(

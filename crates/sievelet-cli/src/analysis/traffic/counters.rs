@@ -26,9 +26,19 @@ pub struct Counters {
     pub resets: u64,
     /// The width that the largest sequence needs, if any counter wraps.
     pub bits: Option<u32>,
+    /// The width that the protocol gives.
+    #[serde(skip)]
+    known_bits: Option<u32>,
 }
 
 impl Counters {
+    pub fn of_width(known_bits: Option<u32>) -> Self {
+        Self {
+            known_bits,
+            ..Self::default()
+        }
+    }
+
     /// If a sender's `sequence` is a counter, this returns how often that had
     /// wrapped or been reset when it made each packet.
     pub fn follow(&mut self, sequence: &[u32]) -> Option<Vec<u32>> {
@@ -39,7 +49,8 @@ impl Counters {
         self.counting += 1;
         let mut laps = vec![0; values.len()];
         let largest = values.iter().copied().max().unwrap_or(0);
-        let modulus = (largest + 1).next_power_of_two().max(SMALLEST_MODULUS);
+        let needed = (largest + 1).next_power_of_two().max(SMALLEST_MODULUS);
+        let modulus = self.known_bits.map_or(needed, |bits| 1 << bits);
         let is_step_over_wrap = |from: u64, to: u64| to + modulus - from <= modulus / WRAP_FRACTION;
         // A lap lasts from one wrap or reset to the next. `highest` is the highest value of this
         // lap, and `previous_highest` is that of the lap before.

@@ -77,13 +77,15 @@ impl Sender {
         self.mark_keys_that_keep_coming(&mut evidence);
         // A sender that has left is no evidence, so the silence after its last record does not count.
         let bunches = Bunches::new(self.times.clone(), 0, 0);
+        let restarts = self.climbs_from_the_start();
         for (earlier, repeat) in self.repeats() {
-            if bunches.end_in_silence(earlier, repeat) {
+            if bunches.end_in_silence(earlier, repeat) && !restarts[repeat] {
                 evidence[repeat] = Evidence::Bunched;
             }
         }
         match laps {
             Some(laps) => self.mark_by_counter(&laps, &mut evidence),
+            None if self.counts_by_ones() => {}
             None => self.mark_beats(&mut evidence),
         }
         evidence
@@ -109,6 +111,23 @@ impl Sender {
         self.times[later] - self.times[earlier]
     }
 
+    /// Whether each record is part of a climb that began with a fall to the lowest value. Copies of
+    /// a sender's first packets look like that, but so does a counter that starts again.
+    fn climbs_from_the_start(&self) -> Vec<bool> {
+        let lowest = self.values.iter().min().copied();
+        let mut marks = Vec::with_capacity(self.values.len());
+        for climb in self.values.chunk_by(|a, b| a < b) {
+            let follows_fall = marks
+                .len()
+                .checked_sub(1)
+                .is_some_and(|before| self.values[before] > climb[0]);
+            let is_restart =
+                self.has_numbers && follows_fall && Some(climb[0]) == lowest && climb.len() > 1;
+            marks.resize(marks.len() + climb.len(), is_restart);
+        }
+        marks
+    }
+
     fn first_sightings(&self) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.times.len()).filter(|&position| self.previous[position].is_none())
     }
@@ -126,6 +145,12 @@ impl Sender {
                 .any(|&from| values[index].wrapping_sub(from) <= LONGEST_STEP)
         });
         self.has_numbers && values.len() > 2 && 4 * climbs.count() >= 3 * (values.len() - 1)
+    }
+
+    /// Whether it only ever steps up by one, as a counter does that was heard too briefly to follow.
+    fn counts_by_ones(&self) -> bool {
+        let is_step = |pair: &[u32]| pair[1].wrapping_sub(pair[0]) <= 1;
+        self.counts() && self.values.windows(2).all(is_step)
     }
 
     /// Copies come in a bunch and then stop. A key that is reused is spread over the sender's life.

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use super::counters::Counters;
 use super::evidence::{Evidence, Sender};
 use crate::analysis::sightings::Sightings;
+use crate::reading::trace::Trace;
 
 /// No sender weighs more than one with this many repeats, so a chatty one cannot decide for all.
 const FULL_WEIGHT: f32 = 50.0;
@@ -58,6 +59,10 @@ pub struct Judgement {
     pub natures: Vec<Nature>,
     /// The longest gap between two sightings that is usual for a copy.
     pub usual_ms: u64,
+    /// No copy comes later than this after its packet.
+    pub longest_copy_ms: u64,
+    /// The user has said that a repeat within this time is a copy.
+    pub given_horizon_ms: Option<u64>,
     pub counters: Counters,
     /// Those of each sender that has a repeat.
     pub habits: HashMap<u32, Habits>,
@@ -71,7 +76,7 @@ struct Vote {
 }
 
 impl Judgement {
-    pub fn of(sightings: &Sightings, has_numeric_sequence: bool) -> Self {
+    pub fn of(trace: &Trace, sightings: &Sightings) -> Self {
         let records = sightings.records;
         let mut by_source: Vec<_> = records
             .iter()
@@ -84,11 +89,11 @@ impl Judgement {
             Some(records[index].time_ms - records[sightings.previous(index)?].time_ms)
         };
 
-        let (mut counters, mut habits, mut votes) =
-            (Counters::default(), HashMap::new(), Vec::new());
+        let mut counters = Counters::of_width(trace.protocol.and_then(|it| it.counter_bits));
+        let (mut habits, mut votes) = (HashMap::new(), Vec::new());
         let mut evidence = vec![Evidence::FirstSighting; records.len()];
         for members in senders() {
-            let sender = sender(sightings, members, has_numeric_sequence);
+            let sender = sender(sightings, members, trace.has_numeric_sequence);
             counters.sources += 1;
             let own = sender.weigh(&mut counters);
             let weight = (FULL_WEIGHT / sender.repeats().count() as f32).min(1.0);
@@ -136,8 +141,26 @@ impl Judgement {
         Self {
             natures,
             usual_ms,
+            longest_copy_ms: trace.protocol.map_or(u64::MAX, |it| it.longest_copy_ms),
+            given_horizon_ms: None,
             counters,
             habits,
+        }
+    }
+
+    /// Whether a reuse by `source` stands against a horizon that the user gave. Only a counter that
+    /// is seen to come round overrules the user.
+    pub fn proves_reuse(&self, source: u32) -> bool {
+        self.given_horizon_ms.is_none() || self.habits[&source].has_laps
+    }
+
+    /// The user knows how late copies come, better than the protocol's table does.
+    pub fn with_given_horizon(self, horizon_ms: Option<u32>) -> Self {
+        let given_horizon_ms = horizon_ms.map(u64::from);
+        Self {
+            longest_copy_ms: self.longest_copy_ms.max(given_horizon_ms.unwrap_or(0)),
+            given_horizon_ms,
+            ..self
         }
     }
 }

@@ -94,9 +94,12 @@ pub fn classify(
             let is_soon = age_ms <= CHAIN_FACTOR * judgement.usual_ms;
             let seems_a_copy = nature == Nature::Copy || nature == Nature::CopyIfSoon && is_soon;
             let is_within = horizon_ms.map(|horizon_ms| age_ms <= horizon_ms.into());
-            if nature == Nature::Reuse {
+            let is_reuse = age_ms > judgement.longest_copy_ms || nature == Nature::Reuse;
+            let is_given_as_copy = judgement.given_horizon_ms.is_some_and(|ms| age_ms <= ms)
+                && !(is_reuse && judgement.proves_reuse(repeat.source));
+            if is_reuse && !is_given_as_copy {
                 Class::Reused(repeat)
-            } else if is_within.unwrap_or(seems_a_copy) {
+            } else if is_given_as_copy || is_within.unwrap_or(seems_a_copy) {
                 Class::Copy { repeat, window }
             } else if seems_a_copy {
                 Class::PastHorizon

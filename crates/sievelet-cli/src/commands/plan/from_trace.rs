@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::args::Args;
 use crate::analysis::advice::Advice;
+use crate::analysis::by_counter;
 use crate::analysis::sightings::Sightings;
 use crate::analysis::sweep;
 use crate::filters::window::{Accuracy, DEFAULT_RATE, WindowFilter};
@@ -25,7 +26,8 @@ pub fn run(file: &Path, within_ms: Option<u32>, args: Args, mut console: Console
     let sightings = Sightings::of(&trace.records);
     let advice = Advice::of(&trace, &sightings, within_ms, accuracy);
     let filter = WindowFilter::new(advice.last, Some(advice.horizon_ms), accuracy);
-    let offer = filter.map_err(Error::usage)?.offer;
+    let filter = filter.map_err(Error::usage)?;
+    let offers = (by_counter::find(&trace, &advice, &filter), filter.offer);
 
     let mut sweep = None;
     if let Some(picture) = picture {
@@ -38,7 +40,7 @@ pub fn run(file: &Path, within_ms: Option<u32>, args: Args, mut console: Console
         &trace,
         summary,
         advice,
-        offer,
+        offers,
         sweep,
         args.language,
     ))

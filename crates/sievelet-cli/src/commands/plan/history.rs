@@ -8,7 +8,6 @@ use crate::reports::c;
 use crate::reports::words::grouped;
 
 pub const KIND: &str = "History";
-const NO_KEY_IN_C: &str = "a key in C or C++ needs at least one byte";
 
 /// All that sizes a `History`, apart from its number of records.
 #[derive(Clone, Copy)]
@@ -31,7 +30,7 @@ impl HistoryNeed {
             horizon_ticks: self.within,
             ..Offer::new(KIND, &parameters, last, shape.ram_bytes(), shape.rate())
         };
-        Ok(offer.with_c(c::history::declare(shape, self.within), NO_KEY_IN_C))
+        Ok(offer.with_c(c::history::declare(shape, self.within), c::history::NO_KEY))
     }
 
     /// The bytes of each record, when there are `last` of them.

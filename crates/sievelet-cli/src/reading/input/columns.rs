@@ -36,6 +36,10 @@ impl Column {
         }
     }
 
+    pub(super) fn is_time(&self) -> bool {
+        self.flag == "--time"
+    }
+
     pub(super) fn rename(&mut self, name: &str) {
         self.names = Self::new(self.flag, [name]).names;
     }

@@ -56,6 +56,7 @@ const ZONES: [(i32, &[&str]); 11] = [
 pub enum Order {
     DayFirst,
     MonthFirst,
+    YearFirst,
 }
 
 /// A reading of a clock.
@@ -64,6 +65,8 @@ pub(crate) struct Moment<'a> {
     /// Microseconds since 1970 on that clock, or since midnight if there is no date.
     pub micros: i64,
     pub has_date: bool,
+    /// 0 if it has no year.
+    pub year_digits: usize,
     /// Seconds east of UTC.
     pub offset: Option<i32>,
     /// Text that may name a zone, but whose offset is unknown.
@@ -76,13 +79,12 @@ pub(crate) fn parse(text: &str, order: Order) -> Option<Moment<'_>> {
     parts.take_before_clock(before)?;
     parts.take_after_clock(after)?;
     let has_date = parts.count > 0 || parts.month.is_some();
-    let midnight = if has_date {
-        Offset::UTC
-            .to_timestamp(parts.date(order)?.into())
-            .ok()?
-            .as_microsecond()
+    let (midnight, year_digits) = if has_date {
+        let (date, year_digits) = parts.date(order)?;
+        let midnight = Offset::UTC.to_timestamp(date.into()).ok()?;
+        (midnight.as_microsecond(), year_digits)
     } else {
-        0
+        (0, 0)
     };
     let since_midnight = match clock {
         "" if has_date => 0,
@@ -96,6 +98,7 @@ pub(crate) fn parse(text: &str, order: Order) -> Option<Moment<'_>> {
     Some(Moment {
         micros: midnight + since_midnight,
         has_date,
+        year_digits,
         offset,
         unknown_zone,
     })
@@ -253,24 +256,26 @@ impl<'a> DateParts<'a> {
         Some(())
     }
 
-    fn date(&self, order: Order) -> Option<Date> {
+    /// With the number of digits in its year.
+    fn date(&self, order: Order) -> Option<(Date, usize)> {
         let number = |digits: &str| digits.parse::<i8>().ok();
+        let is_year = |first: &str| first.len() == 4 || order == Order::YearFirst;
         let (year, month, day) = match (self.month, &self.numbers[..self.count], order) {
-            (Some(month), &[year, day], _) if year.len() == 4 => (year, month, day),
+            (Some(month), &[year, day], _) if is_year(year) => (year, month, day),
             (Some(month), &[day, year], _) => (year, month, day),
             (None, &[all], _) if all.len() == 8 => (&all[..4], number(&all[4..6])?, &all[6..]),
-            (None, &[year, month, day], _) if year.len() == 4 => (year, number(month)?, day),
+            (None, &[year, month, day], _) if is_year(year) => (year, number(month)?, day),
             (None, &[day, month, year], Order::DayFirst)
             | (None, &[month, day, year], Order::MonthFirst) => (year, number(month)?, day),
             _ => return None,
         };
-        let year = match (year.len(), year.parse::<i16>().ok()?) {
+        let full_year = match (year.len(), year.parse::<i16>().ok()?) {
             (4, year) => year,
             (2, year @ ..69) => 2000 + year,
             (2, year) => 1900 + year,
             _ => return None,
         };
-        Date::new(year, month, number(day)?).ok()
+        Some((Date::new(full_year, month, number(day)?).ok()?, year.len()))
     }
 }
 

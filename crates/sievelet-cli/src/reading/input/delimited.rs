@@ -15,6 +15,8 @@ pub(super) struct Table {
     fields: Fields,
     headings: Vec<String>,
     has_header: bool,
+    /// Rows may be longer than the first, as when a payload has a column for each byte.
+    has_open_tail: bool,
     /// The index of each wanted column among the headings, unless the table lacks it.
     places: Vec<Option<usize>>,
     /// The last line that a stray quote ran over. No quote above it may run on again, because that
@@ -36,8 +38,14 @@ impl Table {
                 None => Error::on_line(lines.name(), first_line, cause + lines.encoding_hint()),
             }
         })?;
+        // Without a spare column or other long rows, a long one is two rows that ran together.
+        let (mut fields, width) = (Fields::new(layout.delimiter, quotes), layout.headings.len());
+        let is_long = |line: &&String| fields.split_line(line).len() > width;
+        let has_open_tail = !has_header
+            && (!places.contains(&Some(width - 1)) || preview.iter().filter(is_long).count() > 1);
         let mut table = Self {
-            fields: Fields::new(layout.delimiter, quotes),
+            fields,
+            has_open_tail,
             headings: layout.headings,
             has_header,
             places,
@@ -100,11 +108,17 @@ impl Table {
             let fits = match is_spaced {
                 // Between spaces an empty cell leaves no trace, and shifts those after it.
                 true => !self.has_header || self.fields.count == width,
-                false => last_filled < width,
+                false => last_filled < width || self.has_open_tail,
             };
             if !fits {
                 let found = counted(last_filled as u64 + 1, "field");
-                row.defect = Some(format!("the row has {found} where the table has {width}"));
+                row.defect = Some(format!(
+                    "the row has {found} where the table has {width}: if the file is no such table, pass --separator or --pattern"
+                ));
+            } else if last_filled >= width && !is_spaced {
+                lines
+                    .remarks
+                    .note("row", "with more fields than the first", line);
             } else if self.fields.count < width && !row.is_cut_short && !is_spaced {
                 lines
                     .remarks

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::columns::Column;
+use super::date::{self, Order};
+use super::decimal::{Decimal, Mark};
 use super::dialect::Dialect;
 use super::fields::{Fields, Quotes, SPACES};
 use super::lines::is_comment;
@@ -32,10 +34,12 @@ impl Layout {
         }
         // Spaces also occur inside cells, so they part the fields only when nothing else does.
         let usual = Self::best_of(&DELIMITERS, preview, columns, has_header, quotes);
-        if usual.places.is_ok() {
+        let spaced = Self::best_of(&[SPACES], preview, columns, has_header, quotes);
+        if !has_header && spaced.ends_in_free_text(preview, columns, &usual) {
+            return spaced;
+        } else if usual.places.is_ok() {
             return usual;
         }
-        let spaced = Self::best_of(&[SPACES], preview, columns, has_header, quotes);
         let filled = preview.iter().filter(|line| !line.trim().is_empty());
         let delimited = filled
             .clone()
@@ -47,6 +51,36 @@ impl Layout {
             true => spaced,
             false => usual,
         }
+    }
+
+    /// Whether the delimiter of the `usual` table occurs only after this one's wanted columns, and
+    /// that table cannot be the one that is meant.
+    fn ends_in_free_text(&self, preview: &[String], columns: &[Column], usual: &Self) -> bool {
+        let Ok(places) = &self.places else {
+            return false;
+        };
+        let last_wanted = places.iter().flatten().copied().max().unwrap_or(0);
+        let rows = preview.iter().filter(|line| !is_comment(line));
+        let mut heads =
+            rows.filter_map(|line| Some(line.split_once(char::from(usual.delimiter))?.0));
+        // A time may have several words, but its zone has no digit.
+        let is_time = |head: &str| {
+            let is_number =
+                [Mark::Point, Mark::Comma].map(|mark| Decimal::parse(head, mark).is_some());
+            is_number.contains(&true)
+                || [Order::DayFirst, Order::MonthFirst]
+                    .into_iter()
+                    .any(|order| {
+                        date::parse(head, order)
+                            .is_some_and(|it| !it.unknown_zone.contains(char::is_numeric))
+                    })
+        };
+        let starts_with_time = columns[0].is_time() && places[0] == Some(0);
+        heads.clone().next().is_some()
+            && heads.all(|head| {
+                let has_wanted = head.split_whitespace().count() > last_wanted + 1;
+                has_wanted && (usual.places.is_err() || starts_with_time && !is_time(head))
+            })
     }
 
     /// Whether the header has the wanted columns and no `other_delimiter`, and fits the row below.
@@ -91,10 +125,13 @@ impl Layout {
         let place = |column: &Column| match column.find(&headings) {
             Ok(place) if place.is_some() || column.is_optional => Ok(place),
             Ok(_) if has_header && headings.iter().any(looks_like_data) => {
-                let hint = "if that is no header, pass --no-header and count the columns from 1";
+                let hint = "if that is no header, pass --no-header and count the columns from 1, or use --pattern";
                 Err(format!("{}; {hint}", column.missing_from(&headings)))
             }
-            Ok(_) => Err(column.missing_from(&headings)),
+            Ok(_) => {
+                let hint = "if those are not its columns, pass --separator or --pattern";
+                Err(format!("{}; {hint}", column.missing_from(&headings)))
+            }
             Err(_) => Err(column.ambiguous()),
         };
         Self {

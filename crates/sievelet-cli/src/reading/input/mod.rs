@@ -27,4 +27,4 @@ pub use lines::Lines;
 pub use remarks::Remarks;
 pub use row::Row;
 pub use rows::Rows;
-pub use source::{Source, is_standard_stream, parse_encoding};
+pub use source::{Source, is_standard_stream, name_of, parse_encoding};

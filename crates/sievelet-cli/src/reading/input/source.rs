@@ -18,6 +18,14 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// What messages call the input at `path`.
+pub fn name_of(path: &Path) -> String {
+    match is_standard_stream(path) {
+        true => "standard input".into(),
+        false => printable(&path.to_string_lossy()),
+    }
+}
+
 /// Reads the name of an encoding, such as `windows-1251`.
 pub fn parse_encoding(name: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| {
@@ -39,16 +47,16 @@ pub struct Source {
 impl Source {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path) -> Result<Self> {
+        let name = name_of(path);
         if is_standard_stream(path) {
             let reader = Box::new(io::stdin());
             return Ok(Self {
-                name: "standard input".into(),
+                name,
                 size: None,
                 reader,
                 encoding: None,
             });
         }
-        let name = printable(&path.to_string_lossy());
         let file = File::open(path).map_err(|error| Error::in_file(&name, error))?;
         let size = file
             .metadata()
@@ -82,7 +90,7 @@ pub(super) fn as_text(reader: Reader, named: Option<&'static Encoding>) -> io::R
         | [0xa1, 0xb2, 0x3c, 0x4d]
         | [0x0a, 0x0d, 0x0d, 0x0a] => {
             return Err(io::Error::other(
-                "this is a pcap capture: export its fields with tshark, as `sievelet replay --help` shows",
+                "this is a packet capture, which `plan --trace` and `replay` read with --protocol zigbee, 802.15.4, wifi or ble",
             ));
         }
         [b'P', b'K', 3, 4] => {

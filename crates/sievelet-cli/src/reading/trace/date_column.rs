@@ -12,6 +12,8 @@ pub(super) struct DateColumn {
     first_part: usize,
     /// The value of `--time`, if it names several columns.
     named: Option<String>,
+    /// `--time-format` describes the cells as they stand, so nothing is searched for or tidied.
+    has_format: bool,
     /// Whether a sound row has been looked at.
     is_settled: bool,
     is_used: bool,
@@ -27,6 +29,7 @@ impl DateColumn {
         Self {
             first_part,
             named: options.time.clone().filter(|time| time.contains(',')),
+            has_format: options.time_format.is_some(),
             is_settled: false,
             is_used: false,
             joined: String::new(),
@@ -58,6 +61,7 @@ impl DateColumn {
                 }
                 self.is_used = true;
             }
+            None if self.has_format => {}
             None => {
                 // The first rows of a log may be a title or garbage, which shows nothing.
                 if !row.cells[0].contains(|c: char| c.is_ascii_digit()) {
@@ -113,10 +117,10 @@ impl DateColumn {
                 ));
             }
             // The user named the time first.
-            [clock] if !time.contains(':') && clock.contains(':') => {
+            [clock] if !self.has_format && !time.contains(':') && clock.contains(':') => {
                 self.joined.extend([time, " ", clock])
             }
-            [date] => self.joined.extend([without_midnight(date), " ", time]),
+            [date] if !self.has_format => self.joined.extend([without_midnight(date), " ", time]),
             _ => {
                 self.joined.extend(parts.next().map(String::as_str));
                 parts.for_each(|part| self.joined.extend([" ", part]));

@@ -25,7 +25,7 @@ pub enum KeyFormat {
 }
 
 impl KeyFormat {
-    fn value(self, cell: &str) -> Option<u128> {
+    pub(crate) fn value(self, cell: &str) -> Option<u128> {
         let (radix, digits) = match (self, without_hex_prefix(cell).or(node_id_digits(cell))) {
             (Self::Text, _) => return None,
             (_, Some(digits)) => (16, digits),
@@ -48,6 +48,16 @@ impl KeyFormat {
         })
     }
 
+    /// The bytes that firmware needs for the key in `cell`.
+    fn bytes(self, cell: &str) -> usize {
+        let digits = without_hex_prefix(cell).unwrap_or(cell).bytes();
+        match self {
+            Self::Text => cell.len(),
+            Self::Hex => digits.filter(u8::is_ascii_hexdigit).count().div_ceil(2),
+            Self::Decimal => integer_bytes(self.value(cell).unwrap_or(0)),
+        }
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Decimal => "decimal",
@@ -55,6 +65,12 @@ impl KeyFormat {
             Self::Text => "text",
         }
     }
+}
+
+/// The narrowest integer that holds `value`, but for `u8`: a trace seldom shows every sender.
+fn integer_bytes(value: u128) -> usize {
+    let used = (u128::BITS - value.leading_zeros()).div_ceil(8) as usize;
+    used.next_power_of_two().max(2)
 }
 
 /// The digits after `0x`, if `cell` starts with that.
@@ -73,6 +89,8 @@ pub(super) struct Identities {
     /// One for each record. Two are equal exactly when their cells are the same key.
     pub numbers: Vec<u32>,
     pub names: Names,
+    /// The width of the widest key.
+    pub bytes: usize,
     /// A sentence that says how the column was read.
     pub assumption: String,
 }
@@ -170,16 +188,19 @@ impl KeyColumn {
         }
     }
 
-    /// The column's identities, or the line that is ambiguous and why.
+    /// The column's identities, or the line that is ambiguous and why. If `is_last`, the reader
+    /// tells empty cells apart by other means, so they may share a number with a key.
     pub(super) fn finish(
         mut self,
         heading: &str,
+        is_last: bool,
         notes: &mut Vec<String>,
     ) -> Result<Identities, (u64, String)> {
         let heading = quoted(heading);
         let Some(strings) = self.spellings.map(|spellings| spellings.strings) else {
             let assumption = format!("key {heading} is decimal");
             return Ok(Identities {
+                bytes: integer_bytes(self.numbers.iter().max().map_or(0, |&max| max.into())),
                 numbers: self.numbers,
                 names: Names::Decimal,
                 assumption,
@@ -207,7 +228,10 @@ impl KeyColumn {
                     quoted(other)
                 ));
             }
-            let as_u32 = |cell| u32::try_from(format.value(cell)?).ok();
+            let as_u32 = |cell| match cell {
+                "" if is_last => Some(0),
+                _ => u32::try_from(format.value(cell)?).ok(),
+            };
             file_values = strings.iter().map(as_u32).collect();
             let identities = file_values.as_ref().unwrap_or(&firsts);
             self.numbers
@@ -216,6 +240,11 @@ impl KeyColumn {
         }
         let assumption = format!("key {heading} is {}{reason}", format.name());
         Ok(Identities {
+            bytes: strings
+                .iter()
+                .map(|cell| format.bytes(cell))
+                .max()
+                .unwrap_or(0),
             numbers: self.numbers,
             names: match file_values {
                 Some(values) => Names::ByValue(strings, values),

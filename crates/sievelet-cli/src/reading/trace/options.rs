@@ -1,6 +1,7 @@
 //! How the user wants a trace to be read, and which columns that selects.
 
 use super::identity::{KeyColumn, KeyFormat};
+use super::time_format::TimeFormat;
 use crate::reading::duration::Unit;
 use crate::reading::input::date::Order as DateOrder;
 use crate::reading::input::decimal::Mark as DecimalMark;
@@ -30,6 +31,7 @@ pub struct Options {
     pub time: Option<String>,
     pub key: Vec<String>,
     pub time_unit: Option<Unit>,
+    pub time_format: Option<TimeFormat>,
     pub date_order: Option<DateOrder>,
     pub decimal_mark: Option<DecimalMark>,
     /// Seconds east of UTC, for dates that do not say.

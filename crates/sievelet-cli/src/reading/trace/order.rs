@@ -7,8 +7,18 @@ use crate::reports::words::{counted, figure};
 /// This many consecutive rows out of order suggest that a clock restarted, and not just jitter.
 const RESTART_ROWS: usize = 100;
 
-/// Sorts records whose times are in microseconds, and says so if they were not in order.
-pub(super) fn sort_by_time(records: &mut [Record]) -> Option<String> {
+/// Takes records whose times are in microseconds, so that those of one millisecond get their true
+/// order. Leaves them sorted, in milliseconds since the first. Says so if they were not in order.
+pub(super) fn arrange(records: &mut [Record]) -> Option<String> {
+    let note = sort_by_time(records);
+    let earliest = records.first()?.time_ms;
+    for record in records {
+        record.time_ms = (record.time_ms - earliest) / 1_000;
+    }
+    note
+}
+
+fn sort_by_time(records: &mut [Record]) -> Option<String> {
     let (mut latest, mut largest_step_back, mut rows_behind) = (0, 0, 0);
     let (mut behind_in_a_row, mut restart) = (0, None);
     for (index, record) in records.iter().enumerate() {

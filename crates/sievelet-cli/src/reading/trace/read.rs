@@ -12,10 +12,8 @@ use super::record::{Record, Trace};
 use super::senders::{Names, Senders};
 use super::time::TimeColumn;
 use crate::reading::input::{Row, Rows, Source};
-use crate::reports::words::figure;
+use crate::reports::words::{figure, quoted};
 use crate::{Error, Result};
-
-const PARTIAL_KEYS_HINT: &str = "--partial-keys keeps the rows that have only part of a key";
 
 /// Reads a trace from a file, or from standard input for `-`.
 pub fn read(path: &Path, options: &Options) -> Result<Trace> {
@@ -35,7 +33,8 @@ pub(super) fn read_within(source: Source, options: &Options, limits: Limits) -> 
         times: TimeColumn::new(options),
         keys,
         takes_partial_keys: options.partial_keys,
-        has_skipped_partial_keys: false,
+        skipped_partial_keys: None,
+        lacks_last: Vec::new(),
         limits,
     };
     let (mut row, mut row_count) = (Row::default(), 0);
@@ -66,8 +65,20 @@ struct Reader {
     times: TimeColumn,
     keys: Vec<KeyColumn>,
     takes_partial_keys: bool,
-    has_skipped_partial_keys: bool,
+    skipped_partial_keys: Option<Lack>,
+    /// Whether each record lacks the last key cell. Such records count as a sender of their own, so
+    /// that the counter of the others can be followed.
+    lacks_last: Vec<bool>,
     limits: Limits,
+}
+
+/// What a row with part of a key lacks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Lack {
+    /// Cells of the sender.
+    Other,
+    /// The last cell, which may be a counter.
+    Last,
 }
 
 impl Reader {
@@ -87,6 +98,9 @@ impl Reader {
         }
         let (time, heading) = self.date.time_of(row).map_err(Fault::Row)?;
         self.times.push(time, heading, row.line)?;
+        if self.takes_partial_keys {
+            self.lacks_last.push(row.cells[self.keys.len()].is_empty());
+        }
         let mut text_bytes = 0;
         for (key, cell) in self.keys.iter_mut().zip(&row.cells[1..]) {
             key.push(cell, row.line);
@@ -121,12 +135,32 @@ impl Reader {
             _ if self.takes_partial_keys => return Ok(true),
             _ => "with only part of a key",
         };
-        self.has_skipped_partial_keys |= !has_none;
+        let lack = match row.cells[self.keys.len()].is_empty() {
+            true => Lack::Last,
+            false => Lack::Other,
+        };
+        self.skipped_partial_keys = self.skipped_partial_keys.max((!has_none).then_some(lack));
         self.rows.lines.remarks.skip("row", detail, row.line);
         Ok(false)
     }
 
+    /// What to do about the rows that were skipped with part of a key.
+    fn hint_for_partial_keys(&self) -> Option<String> {
+        let last = quoted(self.rows.heading(self.keys.len()).unwrap_or("the last key"));
+        Some(match (self.skipped_partial_keys?, self.keys.len()) {
+            (Lack::Other, _) => "--partial-keys keeps the rows that have only part of a key".into(),
+            // Only the sender is left of such a key.
+            (Lack::Last, 2) => format!(
+                "no filter can tell packets without {last} apart, so firmware should let them pass"
+            ),
+            (Lack::Last, _) => format!(
+                "if {last} is a reading, --partial-keys keeps the rows without it; if it is a counter, firmware should let them pass"
+            ),
+        })
+    }
+
     fn finish(self, row_count: u64) -> Result<Trace> {
+        let hint = self.hint_for_partial_keys();
         let Self {
             rows,
             mut date,
@@ -135,9 +169,6 @@ impl Reader {
             ..
         } = self;
         let mut notes = rows.lines.remarks.notes();
-        let hint = self
-            .has_skipped_partial_keys
-            .then(|| PARTIAL_KEYS_HINT.to_owned());
         if times.len() == 0 {
             notes.insert(0, "it has no row with a time and a key".into());
             notes.extend(hint);
@@ -161,18 +192,26 @@ impl Reader {
             .finish(date.heading(), rows.has_semicolons())
             .map_err(ambiguous)?;
         let mut assumptions = vec![time_assumption];
-        let mut has_numeric_sequence = false;
+        let (mut has_numeric_sequence, mut sender_bytes) = (false, 0);
         let (mut senders, mut sources, mut sequences) =
             (Senders::default(), Vec::new(), Vec::new());
         let last = keys.len() - 1;
         for (index, key) in keys.into_iter().enumerate() {
+            let heading = rows.heading(index + 1).unwrap_or_default();
             let identities = key
-                .finish(rows.heading(index + 1).unwrap_or_default(), &mut notes)
+                .finish(heading, index == last, &mut notes)
                 .map_err(ambiguous)?;
             assumptions.push(identities.assumption);
             if index < last {
+                sender_bytes += identities.bytes;
                 senders.add_column(&mut sources, identities.numbers, identities.names);
             } else {
+                if self.lacks_last.contains(&true) {
+                    let names = ["", &format!("no {heading}")].into_iter().collect();
+                    let lacks_last = self.lacks_last.iter().map(|&lacks| lacks.into()).collect();
+                    senders.add_column(&mut sources, lacks_last, Names::ByIndex(names));
+                    sender_bytes += 1;
+                }
                 has_numeric_sequence = !matches!(identities.names, Names::ByIndex(_));
                 sequences = identities.numbers;
             }
@@ -180,8 +219,6 @@ impl Reader {
 
         let earliest = micros.iter().copied().min().unwrap_or(0);
         let record = |(index, (time, sequence)): (usize, (i64, u32))| Record {
-            // This holds microseconds until the sort, so that records in the same millisecond come
-            // out in their true order.
             time_ms: time.abs_diff(earliest),
             source: sources.get(index).copied().unwrap_or(0),
             sequence,
@@ -193,16 +230,15 @@ impl Reader {
             .map(record)
             .collect();
         drop(sources);
-        notes.extend(order::sort_by_time(&mut records));
-        records
-            .iter_mut()
-            .for_each(|record| record.time_ms /= 1_000);
+        notes.extend(order::arrange(&mut records));
         Ok(Trace {
             records,
             warnings,
             notes,
             assumptions,
             has_numeric_sequence,
+            sender_bytes,
+            protocol: None,
             senders,
         })
     }

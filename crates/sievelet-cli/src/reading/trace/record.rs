@@ -1,5 +1,6 @@
 //! The records of a trace, and the clock that a filter sees for them.
 
+use super::protocol::Protocol;
 use super::senders::Senders;
 
 /// What tells packets apart: (source, sequence).
@@ -38,6 +39,10 @@ pub struct Trace {
     pub assumptions: Vec<String>,
     /// Whether `sequence` is the file's own number, rather than a stand-in for it.
     pub has_numeric_sequence: bool,
+    /// What firmware needs to store one sender: all key columns but the last.
+    pub sender_bytes: usize,
+    /// That of a capture.
+    pub protocol: Option<&'static Protocol>,
     pub(super) senders: Senders,
 }
 
@@ -46,6 +51,17 @@ impl Trace {
     /// joined by `/`. The name is empty if the key has only one column.
     pub fn source_name(&self, source: u32) -> String {
         self.senders.name(source)
+    }
+
+    /// A second or a minute, if the clock counts only whole ones.
+    pub fn coarse_step_ms(&self) -> Option<u64> {
+        let times = || self.records.iter().map(|record| record.time_ms);
+        // Senders do keep to whole minutes, but then no two records share a time.
+        let has_ties = times().zip(times().skip(1)).any(|(a, b)| a == b);
+        let steps = has_ties.then_some(60_000).into_iter().chain([1_000]);
+        steps
+            .filter(|_| self.duration_ms() > 0)
+            .find(|step| times().all(|ms| ms % step == 0))
     }
 
     /// From the first record to the last.

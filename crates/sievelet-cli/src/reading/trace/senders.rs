@@ -32,6 +32,13 @@ struct SenderColumn {
 }
 
 impl Senders {
+    /// Senders that have one name each.
+    pub(super) fn named(names: Names) -> Self {
+        let mut senders = Self::default();
+        senders.add_column(&mut Vec::new(), Vec::new(), names);
+        senders
+    }
+
     /// Takes one more column, and renumbers `sources` so that they tell its cells apart too.
     pub(super) fn add_column(&mut self, sources: &mut Vec<u32>, numbers: Vec<u32>, names: Names) {
         let mut pairs = Vec::new();

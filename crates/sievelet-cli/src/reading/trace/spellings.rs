@@ -28,8 +28,21 @@ impl Strings {
         &self.text[start as usize..self.ends[number as usize] as usize]
     }
 
+    fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+        self.ends.push(self.text.len() as u32);
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.count()).map(|number| self.get(number))
+    }
+}
+
+impl<'a> FromIterator<&'a str> for Strings {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(texts: I) -> Self {
+        let mut strings = Self::default();
+        texts.into_iter().for_each(|text| strings.push(text));
+        strings
     }
 }
 
@@ -65,8 +78,7 @@ impl Spellings {
             }
         }
         let number = strings.count();
-        strings.text.push_str(text);
-        strings.ends.push(strings.text.len() as u32);
+        strings.push(text);
         index.insert_unique(hash, number, |&known| hasher.hash_one(strings.get(known)));
         number
     }

@@ -7,20 +7,24 @@
 use super::fault::Fault;
 use super::options::Options;
 use super::time_cell::{CENTURY_MICROS, Cell, unit_of_epoch, unit_of_heading};
+use super::time_format::TimeFormat;
+use super::year_first::YearFirst;
 use crate::reading::duration::Unit;
 use crate::reading::input::date::{MICROS_PER_SECOND, Moment, Order as DateOrder};
 use crate::reading::input::decimal::{Decimal, Mark as DecimalMark};
 use crate::reading::input::spreadsheet::is_rounded;
-use crate::reports::words::quoted;
+use crate::reports::words::{printable, quoted};
 
 const NANOS_PER_MICRO: u64 = 1_000;
 const MICROS_PER_DAY: i64 = 86_400 * MICROS_PER_SECOND;
+const MICROS_PER_LEAP_YEAR: i64 = 366 * MICROS_PER_DAY;
+const CHINA_OFFSET: i32 = 8 * 3_600;
 const BY_NAME: &str = "its name";
 const BY_SIZE: &str = "its size, which is that of a Unix time";
 const PASS_A_UNIT: &str = "pass --time-unit s, ms, us or ns";
 /// A 32-bit count of milliseconds or microseconds may have the size of Unix time in seconds. Read as
 /// seconds, it soon seems to last longer than this.
-const LONGEST_LIKELY_TRACE_MICROS: i64 = 366 * MICROS_PER_DAY;
+const LONGEST_LIKELY_TRACE_MICROS: i64 = MICROS_PER_LEAP_YEAR;
 
 /// Across a longer pause, a change of month is as believable as a change of day.
 const LONGEST_NIGHT_MICROS: i64 = MICROS_PER_DAY / 2;
@@ -37,6 +41,7 @@ enum Kind {
     /// With the zone's name, if they have one.
     LocalDates(String),
     TimesOfDay,
+    DaysOfYear,
 }
 
 /// The times under the alternative convention. `line` and `text` are of the first cell that the two
@@ -49,6 +54,7 @@ struct AlternativeTimes {
 
 pub(super) struct TimeColumn {
     unit: Option<Unit>,
+    format: Option<TimeFormat>,
     utc_offset: Option<i32>,
     kind: Option<Kind>,
     /// The unit in which the first time would be a Unix time.
@@ -63,6 +69,7 @@ pub(super) struct TimeColumn {
     settled_by: Option<u64>,
     micros: Vec<i64>,
     alternative_times: Option<AlternativeTimes>,
+    year_first: YearFirst,
 }
 
 impl TimeColumn {
@@ -78,6 +85,7 @@ impl TimeColumn {
         );
         Self {
             unit: options.time_unit,
+            format: options.time_format.clone(),
             utc_offset: options.utc_offset,
             kind: None,
             unit_by_size: None,
@@ -88,6 +96,10 @@ impl TimeColumn {
             settled_by: None,
             micros: Vec::new(),
             alternative_times: None,
+            year_first: match order.is_none() && options.time_format.is_none() {
+                true => YearFirst::Untried,
+                false => YearFirst::RuledOut,
+            },
         }
     }
 
@@ -96,11 +108,23 @@ impl TimeColumn {
     }
 
     pub(super) fn looks_like_a_time(&self, text: &str) -> bool {
+        if let Some(format) = &self.format {
+            return format.parse(text).is_ok();
+        }
         let mut conventions = [self.convention].into_iter().chain(self.alternative);
         conventions.any(|(mark, order)| Cell::parse(text, mark, order).is_some())
     }
 
     pub(super) fn push(&mut self, text: &str, heading: &str, line: u64) -> Result<(), Fault> {
+        if let Some(format) = &self.format {
+            let moment = format.parse(text).map_err(|error| {
+                let (text, cause) = (quoted(text), printable(&error.to_string()));
+                Fault::Row(format!("{text} does not fit --time-format: {cause}"))
+            })?;
+            let micros = self.clock_micros(moment, text)?;
+            self.micros.push(micros);
+            return Ok(());
+        }
         // Whole numbers, which most files hold, need no convention.
         if let Some(Kind::Numbers(unit, _)) = self.kind
             && unit.nanos() >= NANOS_PER_MICRO
@@ -128,6 +152,7 @@ impl TimeColumn {
             }
             (None, None) => return Err(self.unreadable_fault(text, heading)),
         }
+        self.year_first.add(text);
         Ok(())
     }
 
@@ -213,9 +238,12 @@ impl TimeColumn {
     }
 
     fn clock_micros(&mut self, moment: Moment, text: &str) -> Result<i64, Fault> {
-        let offset = moment.offset.or(self.utc_offset);
+        // CST is also the name of China's time.
+        let is_in_china = self.utc_offset == Some(CHINA_OFFSET) && text.ends_with("CST");
+        let offset = moment.offset.filter(|_| !is_in_china).or(self.utc_offset);
         let kind = match offset {
             _ if !moment.has_date => Kind::TimesOfDay,
+            _ if moment.year_digits == 0 => Kind::DaysOfYear,
             Some(_) => Kind::DatesWithOffset,
             None => Kind::LocalDates(moment.unknown_zone.to_owned()),
         };
@@ -233,14 +261,12 @@ impl TimeColumn {
             _ => return Err(self.mixed_kinds_fault(text)),
         }
         let micros = moment.micros - i64::from(offset.unwrap_or(0)) * MICROS_PER_SECOND;
-        Ok(match self.micros.last() {
-            Some(previous) if kind == Kind::TimesOfDay => {
-                let days_apart =
-                    (previous - micros + MICROS_PER_DAY / 2).div_euclid(MICROS_PER_DAY);
-                micros + days_apart * MICROS_PER_DAY
-            }
-            _ => micros,
-        })
+        let (previous, period) = match (self.micros.last(), kind) {
+            (Some(previous), Kind::TimesOfDay) => (previous, MICROS_PER_DAY),
+            (Some(previous), Kind::DaysOfYear) => (previous, MICROS_PER_LEAP_YEAR),
+            _ => return Ok(micros),
+        };
+        Ok(micros + (previous - micros + period / 2).div_euclid(period) * period)
     }
 
     fn mixed_kinds_fault(&self, text: &str) -> Fault {
@@ -259,11 +285,13 @@ impl TimeColumn {
                 self.first_line
             ),
             Some(line) => format!(
-                "{shown} in column {heading} is not a time with {}, as line {line} has",
+                "{shown} in column {heading} is not a time with {}, as line {line} has: check --date-order, --decimal or --time-format",
                 self.convention_in_words()
             ),
             None => {
-                format!("{shown} in column {heading} is not a number or a date that can be read")
+                format!(
+                    "{shown} in column {heading} is not a number or a date that can be read: give its layout with --time-format, or mark the columns with --separator or --pattern"
+                )
             }
         })
     }
@@ -274,6 +302,7 @@ impl TimeColumn {
             (Some(Kind::Numbers(..)), (DecimalMark::Comma, _)) => "a decimal comma",
             (_, (_, DateOrder::DayFirst)) => "the day first",
             (_, (_, DateOrder::MonthFirst)) => "the month first",
+            (_, (_, DateOrder::YearFirst)) => "the year first",
         }
     }
 
@@ -319,11 +348,15 @@ impl TimeColumn {
         (alternative_runs_on != runs_on(&self.micros, other)).then_some(alternative_runs_on)
     }
 
-    fn may_be_a_tick_count(&self) -> bool {
+    fn span_micros(&self) -> i64 {
         let times = || self.micros.iter().copied();
+        (times().max().unwrap_or(0)).saturating_sub(times().min().unwrap_or(0))
+    }
+
+    fn may_be_a_tick_count(&self) -> bool {
         self.is_unix_time
             && matches!(self.kind, Some(Kind::Numbers(unit, _)) if unit == Unit::SECOND)
-            && times().max().unwrap_or(0) - times().min().unwrap_or(0) > LONGEST_LIKELY_TRACE_MICROS
+            && self.span_micros() > LONGEST_LIKELY_TRACE_MICROS
     }
 
     /// The times in microseconds and how they were read, or the line that is ambiguous and why.
@@ -344,7 +377,14 @@ impl TimeColumn {
         if let Some(AlternativeTimes { line, text, .. }) = &self.alternative_times {
             let (line, shown) = (*line, quoted(text));
             let Some(Kind::Numbers(unit, _)) = self.kind else {
-                let cause = "could have the day or the month first: pass --date-order dmy or --date-order mdy";
+                let cause = match self.year_first.span_micros() {
+                    Some(_) => {
+                        "could have the day, the month or the year first: pass --date-order dmy, mdy or ymd"
+                    }
+                    None => {
+                        "could have the day or the month first: pass --date-order dmy or --date-order mdy"
+                    }
+                };
                 return Err((line, format!("{shown} {cause}")));
             };
             // Files with semicolons usually have decimal commas, and others decimal points. Trust
@@ -360,6 +400,15 @@ impl TimeColumn {
             self.keep_one_convention(has_comma);
             convention_matters = true;
         }
+        if let Some(span) = self.year_first.span_micros() {
+            // In the wrong order, days become years. Offsets may differ by less than a day.
+            if span + MICROS_PER_DAY < self.span_micros() {
+                let cause =
+                    "the dates could have the year first: pass --date-order ymd, dmy or mdy";
+                return Err((self.first_line, cause.into()));
+            }
+            convention_matters = true;
+        }
         if self.may_be_a_tick_count() {
             let heading = quoted(heading);
             let cause = format!(
@@ -371,6 +420,9 @@ impl TimeColumn {
             Some(Kind::Numbers(unit, origin)) => format!("{}, by {origin}", unit.plural()),
             Some(Kind::DatesWithOffset) => "dates with an offset from UTC".into(),
             Some(Kind::LocalDates(_)) => "dates on one clock with no daylight saving".into(),
+            Some(Kind::DaysOfYear) => {
+                "days of a leap year, each within six months of the one above".into()
+            }
             _ => "times of day, each within 12 hours of the one above".into(),
         };
         if convention_matters {

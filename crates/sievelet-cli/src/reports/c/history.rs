@@ -1,8 +1,11 @@
-//! The lines of C and C++ that declare a `History`.
+//! The lines of C and C++ that declare a `History` or a `Sequences`.
 
 use sievelet::history::Shape;
 
 use super::{Declaration, horizon_argument};
+use crate::filters::sequences::SequencesNeed;
+
+pub const NO_KEY: &str = "a key in C or C++ needs at least one byte";
 
 /// Rust keeps room for a clock in every `History`. C keeps it only in one that has a clock.
 const CLOCK_BYTES: usize = 20;
@@ -30,6 +33,26 @@ pub fn declare(shape: Shape, within: Option<u32>) -> Option<Declaration> {
         format!("{key_struct}{value_struct}using Seen = {history};")
     };
     Some(Declaration { c, cpp, ram_bytes })
+}
+
+/// `None` for a key of no bytes.
+pub fn declare_sequences(need: SequencesNeed, ram_bytes: usize) -> Option<Declaration> {
+    let key = Part::of_width(need.sender_bytes);
+    let ((c_struct, c_key), (cpp_struct, cpp_key)) = (key.in_c("seen_key"), key.in_cpp("SeenKey"));
+    let counter = format!("uint{}_t", 8 * need.counter_bytes());
+    let bits = format!("/* bits */ {}", need.bits);
+    let size = format!(
+        "/* senders */ {}{}",
+        need.senders,
+        horizon_argument(Some(need.within))
+    );
+    (need.sender_bytes > 0).then(|| Declaration {
+        c: format!("{c_struct}SIEVELET_SEQUENCES(seen, {c_key}, {counter}, {bits}, {size});"),
+        cpp: format!(
+            "{cpp_struct}using Seen = sievelet::Sequences<{cpp_key}, {counter}, {size}, {bits}>;"
+        ),
+        ram_bytes,
+    })
 }
 
 /// The type of a key or of a value.
