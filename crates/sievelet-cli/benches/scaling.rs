@@ -116,8 +116,11 @@ fn write_inputs(folder: &Path, size: u64) -> io::Result<()> {
             frames::zigbee(1, relay, (packet % 500) as u16, (packet / 500) as u8),
         )
     };
-    let capture = frames::pcap(frames::IEEE_802_15_4_NO_FCS, (0..size).map(frame));
-    fs::write(folder.join("capture.pcap"), capture)?;
+    // A child's peak memory starts from this program's, so no large file is made in memory.
+    let mut capture = create("capture.pcap")?;
+    capture.write_all(&frames::pcap(frames::IEEE_802_15_4_NO_FCS, []))?;
+    (0..size).try_for_each(|index| capture.write_all(&frames::pcap_record(frame(index))))?;
+    capture.flush()?;
     let mut keys = create("keys.txt")?;
     for index in 0..size {
         writeln!(keys, "{:016x}", index.wrapping_mul(0x9E37_79B9_7F4A_7C15))?;
@@ -130,14 +133,11 @@ fn write_inputs(folder: &Path, size: u64) -> io::Result<()> {
     )?;
     cost(folder, "build - -o built.sieve")?;
     let snapshot = fs::read(folder.join("built.sieve"))?;
-    fs::write(
-        folder.join("long-claims.bin"),
-        long_claims(&snapshot, size as u32),
-    )
+    write_long_claims(create("long-claims.bin")?, &snapshot, size as u32)
 }
 
 /// A dump with one good save, and then labels that each claim all the rest of the dump.
-fn long_claims(snapshot: &[u8], labels: u32) -> Vec<u8> {
+fn write_long_claims(mut dump: impl Write, snapshot: &[u8], labels: u32) -> io::Result<()> {
     const LABEL_BYTES: u32 = 16;
     const CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
     let label = |sequence: u32, byte_len: u32| {
@@ -150,11 +150,13 @@ fn long_claims(snapshot: &[u8], labels: u32) -> Vec<u8> {
         .concat();
         [&fields[..], &CRC.checksum(&fields).to_le_bytes()].concat()
     };
-    let mut dump = [&label(1, snapshot.len() as u32), snapshot].concat();
-    dump.extend((0..labels).flat_map(|index| label(2 + index, (labels - index) * LABEL_BYTES)));
+    dump.write_all(&[&label(1, snapshot.len() as u32), snapshot].concat())?;
+    for index in 0..labels {
+        dump.write_all(&label(2 + index, (labels - index) * LABEL_BYTES))?;
+    }
     // Or the last label, with its own checksum, would pass for a snapshot.
-    dump.extend([7; LABEL_BYTES as usize]);
-    dump
+    dump.write_all(&[7; LABEL_BYTES as usize])?;
+    dump.flush()
 }
 
 fn best_cost(folder: &Path, line: &str) -> io::Result<(f64, u64)> {

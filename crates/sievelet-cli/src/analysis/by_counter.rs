@@ -15,6 +15,8 @@ const PASSED_ONE_IN: usize = 100;
 /// A `Sequences` that has done well in a replay.
 pub struct ByCounter {
     pub offer: Offer,
+    /// Whether the protocol or a wrap gave the width of the counter.
+    pub is_width_known: bool,
     pub copies_passed: u64,
     pub packets_dropped: u64,
 }
@@ -55,6 +57,7 @@ pub fn find(trace: &Trace, advice: &Advice, window: &WindowFilter) -> Option<ByC
         && dropped(&is_new) <= dropped(&window.run(records, 0).ok()?.is_new);
     is_as_good.then(|| ByCounter {
         offer,
+        is_width_known: need.bits < u32::BITS,
         copies_passed: copies_passed as u64,
         packets_dropped: dropped(&is_new) as u64,
     })

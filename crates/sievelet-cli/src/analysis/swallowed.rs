@@ -13,9 +13,19 @@ pub struct Swallowed {
 }
 
 impl Swallowed {
-    pub fn find(trace: &Trace, sightings: &Sightings, is_new: &[bool]) -> Self {
+    pub fn find(
+        trace: &Trace,
+        sightings: &Sightings,
+        is_new: &[bool],
+        within_ms: Option<u32>,
+    ) -> Self {
         let progress = progress::bar("weighing the duplicates", 2);
-        let judgement = Judgement::of(trace, sightings);
+        // The horizon is on trial here, unless the protocol repeats on purpose and only the user knows.
+        let repeats_on_purpose = trace.protocol.is_some_and(|it| it.counter_bits.is_none());
+        let given_ms = within_ms
+            .filter(|_| repeats_on_purpose)
+            .map(|ms| ms + ms.div_ceil(4));
+        let judgement = Judgement::of(trace, sightings).with_given_horizon(given_ms);
         progress.inc(1);
         // `Repeats` would list every record, and only the dropped ones are needed.
         let (mut reused, mut doubtful) = (Vec::new(), Vec::new());

@@ -184,6 +184,11 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
     if args.filter.is_xor() && keys.count() == 0 {
         notes.push("there are no keys, so the list contains nothing".into());
     }
+    if args.key_format == Digits::Hex && args.key_type != KeyType::Hex {
+        notes.push(
+            "the file keeps numbers, not their base: give `query` 0x, or --key-format hex".into(),
+        );
+    }
     console.notes(&notes);
 
     let (count, width) = (keys.count(), keys.common_width());

@@ -81,7 +81,10 @@ pub fn run(args: Args, mut console: Console) -> Result<()> {
     }
     console.report(&Report {
         summary,
-        swallowed: findings::losses(&trace, &Swallowed::find(&trace, &sightings, &run.is_new)),
+        swallowed: findings::losses(
+            &trace,
+            &Swallowed::find(&trace, &sightings, &run.is_new, args.within),
+        ),
         filter: filter.offer,
         language: args.language,
         seed: args.seed,

@@ -59,18 +59,22 @@ pub fn window_reason(advice: &Advice) -> String {
         describe(advice.horizon_ms.into()),
         counted(advice.busiest, "new key")
     );
-    if let Some(&furthest) = advice.under_horizon.late_keys.last() {
+    if let Some(&furthest @ 2..) = advice.under_horizon.late_keys.last() {
         reason += &format!("; a window under {} would miss copies", figure(furthest));
     }
     reason
 }
 
 pub fn sequences_reason(found: &ByCounter) -> String {
-    format!(
-        "a `Sequences` keeps only each sender's counter, and takes less RAM. On this trace it passes {} of the copies, and drops {}",
+    let mut reason = format!(
+        "a `Sequences` takes less RAM. Its key is the sender alone. On this trace it passes {} of the copies, and drops {}",
         figure(found.copies_passed),
         counted(found.packets_dropped, "new packet")
-    )
+    );
+    if !found.is_width_known {
+        reason += ". If your counter has fewer than 32 bits, give its true width";
+    }
+    reason
 }
 
 pub fn warning(warning: &Warning) -> String {
@@ -122,7 +126,7 @@ pub fn hint_without_counter(language: Language) -> String {
         Language::Cpp => ["sievelet::History", "sievelet::Changes"],
     };
     format!(
-        "the key has no counter, and its values come back. If they are tags or beacons that repeat on purpose, use `{history}` and renew each one's record, to report it once for each visit; or say with --within how long a repeat is a copy. If they are readings and you want each change, use `{changes}`: a window would drop a return to an earlier value"
+        "the key has no counter, and its values come back. If they are tags or beacons that repeat on purpose, use `{history}` and renew each one's record, to report it once for each visit. If they are readings and you want each change, use `{changes}`: a window would drop a return to an earlier value"
     )
 }
 

@@ -89,14 +89,16 @@ fn the_link_layer_has_beacons_long_addresses_retries_and_noise() {
         let start = 900 * u64::from(n) + u64::from(pan % 100);
         frames.extend((start..).zip(sound.map(with_fcs).into_iter().chain([garbled])));
     }
-    if let Some(folder) = with_capture(IEEE_802_15_4, frames) {
-        assert_counts(
-            &folder.json("plan --trace air.pcapng --protocol 802.15.4"),
-            120,
-            40,
-            6,
-        );
-    }
+    let Some(folder) = with_capture(IEEE_802_15_4, frames) else {
+        return;
+    };
+    let plan = folder.json("plan --trace air.pcapng --protocol 802.15.4");
+    assert_counts(&plan, 120, 40, 6);
+    assert_eq!(plan["notes"][0], "skipped 40 frames with a bad checksum");
+    let with_signal_strength = [zigbee(1, 2, 2, 0), vec![0xD0, 0xEC]].concat();
+    folder.write("ti", pcap(IEEE_802_15_4, [(0, with_signal_strength)]));
+    let refusal = folder.run("plan --trace ti --protocol zigbee");
+    refusal.is_bad_data(&["only 1 frame with a bad checksum", "preferences"]);
 }
 
 #[test]
@@ -153,6 +155,8 @@ fn an_advertisement_is_new_when_its_content_changes() {
         let plan = folder.json("plan --trace air.pcap --protocol ble --within 5s");
         assert_counts(&plan, 6, 66, 2);
         assert!(plan["sequences"].is_null());
+        let replay = folder.json("replay air.pcap --protocol ble --last 16 --within 5s");
+        assert_eq!([&replay["new"], &replay["packets_dropped"]], [6, 0]);
     }
 }
 

@@ -19,13 +19,14 @@ pub fn pcap(link_type: u32, frames: impl IntoIterator<Item = Frame>) -> Vec<u8> 
     const MAGIC: u32 = 0xA1B2_C3D4;
     const VERSION_2_4: u32 = 0x0004_0002;
     let mut file = words([MAGIC, VERSION_2_4, 0, 0, 65_535, link_type]);
-    for (ms, bytes) in frames {
-        let (seconds, micros) = ((START + ms / 1_000) as u32, (ms % 1_000 * 1_000) as u32);
-        let length = bytes.len() as u32;
-        file.extend(words([seconds, micros, length, length]));
-        file.extend(bytes);
-    }
+    file.extend(frames.into_iter().flat_map(pcap_record));
     file
+}
+
+pub fn pcap_record((ms, bytes): Frame) -> Vec<u8> {
+    let (seconds, micros) = ((START + ms / 1_000) as u32, (ms % 1_000 * 1_000) as u32);
+    let length = bytes.len() as u32;
+    [words([seconds, micros, length, length]), bytes].concat()
 }
 
 pub fn pcapng(link_type: u32, frames: impl IntoIterator<Item = Frame>) -> Vec<u8> {

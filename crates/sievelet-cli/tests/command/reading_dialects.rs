@@ -36,9 +36,9 @@ fn a_pattern_that_cannot_work_says_why() {
 #[test]
 fn a_list_of_keys_takes_a_pattern_too() {
     let folder = Folder::new();
-    folder.write("log", "scan\ntag=ab, rssi=-3\ntag=cd, rssi=-9\n");
+    folder.write("log", "scan\ntag=ab, rssi=-3\n\x1b[0;32mtag=cd\x1b[0m\n");
     folder
-        .run(r"build log --pattern tag=(?<tag>\w+) --column tag --rate 1e-6 -o f")
+        .run(r"build log --pattern ^tag=(?<tag>[^,]+) --column tag --rate 1e-6 -o f")
         .success();
     assert_eq!(folder.run("query f ab cd scan").answers(), "mma");
     folder
@@ -83,7 +83,7 @@ fn a_time_that_cannot_be_read_names_the_option() {
     let dotted = ["2026-03-25_10.00.00"];
     duration_ms(&dotted, "").is_bad_data(&["line 2", "--time-format"]);
     duration_ms(&dotted, "--time-format %F").is_bad_data(&["line 2", "does not fit --time-format"]);
-    for format in ["YYYY-MM-DD", "%F_%!", "%Y"] {
+    for format in ["YYYY-MM-DD", "%F_%!", "%Y", "%T.%3f,%f"] {
         duration_ms(&dotted, &format!("--time-format {format}")).is_bad_usage(&["--time-format"]);
     }
     replay("at=1 from=2, id=3\n", "").is_bad_data(&["--pattern"]);

@@ -7,7 +7,13 @@ use super::lines::Lines;
 use super::row::Row;
 use crate::{Error, Result};
 
+/// The codes with which a console colours its text.
+const COLOUR_CODE: &str = r"\x1b\[[0-9;]*[A-Za-z]";
+
 pub(super) struct Matches {
+    colour_code: Regex,
+    /// The current line, as the user saw it on the screen.
+    text: String,
     pattern: Regex,
     groups: CaptureLocations,
     /// The name of each group, which is empty if it has none.
@@ -31,6 +37,8 @@ impl Matches {
         };
         Ok(Self {
             places: columns.iter().map(place).collect::<Result<_>>()?,
+            colour_code: Regex::new(COLOUR_CODE).map_err(Error::usage)?,
+            text: String::new(),
             pattern: pattern.clone(),
             groups: pattern.capture_locations(),
             headings,
@@ -41,9 +49,11 @@ impl Matches {
     pub(super) fn read(&mut self, lines: &mut Lines, row: &mut Row) -> Result<bool> {
         while lines.advance()? {
             let line = lines.number();
+            self.text
+                .replace_range(.., &self.colour_code.replace_all(lines.text(), ""));
             if self
                 .pattern
-                .captures_read(&mut self.groups, lines.text())
+                .captures_read(&mut self.groups, &self.text)
                 .is_none()
             {
                 lines.remarks.skip("line", "outside --pattern", line);
@@ -52,7 +62,7 @@ impl Matches {
             self.has_matched = true;
             row.start(line, self.places.len());
             for (cell, place) in row.cells.iter_mut().zip(&self.places) {
-                cell.push_str(place.map_or("", |place| self.cell(lines, place)));
+                cell.push_str(place.map_or("", |place| self.cell(place)));
             }
             // A serial console's noise does no harm outside the cells.
             let damage = row.cells.iter().find_map(|cell| lines.defect_in(cell));
@@ -65,21 +75,21 @@ impl Matches {
         }
     }
 
-    fn cell<'a>(&self, lines: &'a Lines, place: usize) -> &'a str {
+    fn cell(&self, place: usize) -> &str {
         self.groups
             .get(place)
-            .map_or("", |(start, end)| lines.text()[start..end].trim())
+            .map_or("", |(start, end)| self.text[start..end].trim())
     }
 
     /// Every named group of the current line.
-    pub(super) fn all_cells(&self, lines: &Lines) -> Vec<(String, String)> {
+    pub(super) fn all_cells(&self) -> Vec<(String, String)> {
         let named = self
             .headings
             .iter()
             .enumerate()
             .filter(|(_, name)| !name.is_empty());
         named
-            .map(|(place, name)| (name.clone(), self.cell(lines, place).to_owned()))
+            .map(|(place, name)| (name.clone(), self.cell(place).to_owned()))
             .collect()
     }
 

@@ -84,7 +84,7 @@ impl Rows {
         match &self.format {
             Format::Table(table) => table.all_cells(),
             Format::Json(json) => json.all_cells(),
-            Format::Pattern(matches) => matches.all_cells(&self.lines),
+            Format::Pattern(matches) => matches.all_cells(),
         }
     }
 

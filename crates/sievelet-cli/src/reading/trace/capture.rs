@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::str::Split;
 
 use super::identity::KeyFormat;
 use super::limits::Limits;
@@ -19,7 +20,9 @@ use crate::reports::words::{counted, printable};
 use crate::{Error, Result, progress};
 
 /// tshark forgets what it has learnt after this many frames, or its memory would grow with the file.
-const FRAMES_PER_SESSION: &str = "100000";
+/// Each time costs it 11 MB for good, so this must not be small.
+const FRAMES_PER_SESSION: &str = "500000";
+const CHECK_THE_FORMAT: &str = "if the sniffer puts something else in a checksum's place, say so in Wireshark's preferences for the protocol";
 
 /// Reads the frames of `protocol`. With `may_be_cut`, those before any damage are enough.
 pub fn read_capture(path: &Path, protocol: &'static Protocol, may_be_cut: bool) -> Result<Trace> {
@@ -35,9 +38,19 @@ pub fn read_capture(path: &Path, protocol: &'static Protocol, may_be_cut: bool) 
     let complaint = complaint.map_err(|cause| Error::in_file(&name, cause))?;
 
     let count = counted(frames.records.len() as u64, "frame");
+    let damaged = counted(frames.damaged, "frame") + " with a bad checksum";
     let warnings = match (complaint, frames.records.is_empty()) {
-        (None, false) => Ok(Vec::new()),
-        (None, true) => Err(format!("it has no {}: check --protocol", protocol.frames)),
+        (None, false) if frames.damaged < frames.records.len() as u64 => Ok(Vec::new()),
+        (None, false) => Ok(vec![format!(
+            "this report has {count}, and leaves out {damaged}: {CHECK_THE_FORMAT}"
+        )]),
+        (None, true) if frames.damaged > 0 => {
+            Err(format!("it has only {damaged}: {CHECK_THE_FORMAT}"))
+        }
+        (None, true) => Err(format!(
+            "it has no {}: check --protocol, and that Wireshark shows such frames",
+            protocol.frames
+        )),
         (Some(complaint), true) => Err(complaint),
         (Some(complaint), false) if may_be_cut => Ok(vec![format!(
             "this report has only the {count} before the damage. {complaint}"
@@ -47,7 +60,8 @@ pub fn read_capture(path: &Path, protocol: &'static Protocol, may_be_cut: bool) 
         )),
     };
     let warnings = warnings.map_err(|cause| Error::in_file(&name, cause))?;
-    Ok(frames.into_trace(protocol, warnings))
+    let notes = Vec::from_iter((frames.damaged > 0).then(|| format!("skipped {damaged}")));
+    Ok(frames.into_trace(protocol, warnings, notes))
 }
 
 /// Gives `take` each line of fields. Returns what tshark said, if it failed.
@@ -88,7 +102,10 @@ fn run_tshark(
         match String::from_utf8_lossy(&said).split_once("tshark: ") {
             Some((_, error)) => {
                 let words: Vec<_> = error.split_whitespace().collect();
-                format!("tshark says: {}", printable(&words.join(" ")))
+                format!(
+                    "tshark says: {}",
+                    printable(&words.join(" ")).replace("standard input", "file")
+                )
             }
             None => format!("tshark stopped ({status})."),
         },
@@ -114,11 +131,28 @@ struct Frames {
     /// Their times are microseconds since 1970.
     records: Vec<Record>,
     senders: Spellings,
+    damaged: u64,
 }
 
 impl Frames {
     fn add(&mut self, line: &str, protocol: &Protocol) -> Result<(), String> {
-        let record = self.parse(line, protocol).ok_or_else(|| {
+        let mut cells = line.split('\t');
+        // Wireshark 4.2 changed 0 to False.
+        let is_failed = |&(&(_, if_bad), cell): &(&(_, bool), &str)| {
+            !cell.is_empty() && if_bad != ["0", "False"].contains(&cell)
+        };
+        if protocol
+            .checks
+            .iter()
+            .zip(&mut cells)
+            .filter(is_failed)
+            .count()
+            > 0
+        {
+            self.damaged += 1;
+            return Ok(());
+        }
+        let record = self.parse(cells, protocol).ok_or_else(|| {
             let line = printable(line);
             format!("tshark gave a frame without a time or a number: \"{line}\"")
         })?;
@@ -126,9 +160,8 @@ impl Frames {
         Limits::STATED.check(self.records.len(), self.senders.strings.bytes())
     }
 
-    fn parse(&mut self, line: &str, protocol: &Protocol) -> Option<Record> {
+    fn parse(&mut self, mut cells: Split<char>, protocol: &Protocol) -> Option<Record> {
         let number = |cell| u32::try_from(KeyFormat::Decimal.value(cell)?).ok();
-        let mut cells = line.split('\t');
         let micros = Decimal::parse(cells.next()?, Mark::Point)?.times(MICROS_PER_SECOND as u64)?;
         let sequence = number(cells.next()?)?;
         let mut parts = Vec::new();
@@ -148,8 +181,13 @@ impl Frames {
         })
     }
 
-    fn into_trace(mut self, protocol: &'static Protocol, warnings: Vec<String>) -> Trace {
-        let notes = Vec::from_iter(order::arrange(&mut self.records));
+    fn into_trace(
+        mut self,
+        protocol: &'static Protocol,
+        warnings: Vec<String>,
+        mut notes: Vec<String>,
+    ) -> Trace {
+        notes.extend(order::arrange(&mut self.records));
         let sender: Vec<_> = protocol.sender.iter().map(|it| it.join(" or ")).collect();
         let beacons = protocol.beacon.map_or("", |_| "; beacons count apart");
         Trace {

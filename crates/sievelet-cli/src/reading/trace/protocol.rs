@@ -6,8 +6,10 @@ pub struct Protocol {
     pub name: &'static str,
     /// The frames that count, for messages.
     pub(super) frames: &'static str,
-    /// The display filter that selects them, and leaves out those with a bad checksum.
+    /// The display filter that selects them, with those whose checksum is bad.
     pub(super) filter: &'static str,
+    /// Each field that judges a checksum, and whether it is true or false for a bad one.
+    pub(super) checks: &'static [(&'static str, bool)],
     /// The layers above, which tshark need not spend time on.
     pub(super) upper_layers: &'static [&'static str],
     /// The parts that name a sender's counter. Each is the first of its fields that a frame has.
@@ -29,7 +31,8 @@ pub static PROTOCOLS: [Protocol; 4] = [
     Protocol {
         name: "zigbee",
         frames: "Zigbee network frames",
-        filter: "zbee_nwk.seqno && !(wpan.fcs_ok == 0)",
+        filter: "zbee_nwk.seqno || wpan.fcs_ok == 0",
+        checks: &[("wpan.fcs_ok", false)],
         upper_layers: &["zbee_aps"],
         sender: &[PAN, &["zbee_nwk.src"]],
         sender_bytes: 4,
@@ -43,7 +46,8 @@ pub static PROTOCOLS: [Protocol; 4] = [
         name: "802.15.4",
         frames: "IEEE 802.15.4 frames with a source and a sequence number",
         // An acknowledgement, type 2, carries the number of the frame that it answers.
-        filter: "wpan.seq_no && (wpan.src16 || wpan.src64) && !(wpan.frame_type == 2) && !(wpan.fcs_ok == 0)",
+        filter: "(wpan.seq_no && (wpan.src16 || wpan.src64) && !(wpan.frame_type == 2)) || wpan.fcs_ok == 0",
+        checks: &[("wpan.fcs_ok", false)],
         upper_layers: &["zbee_nwk", "6lowpan"],
         // Wireshark adds the long address to a short one once it has learnt it, so the short one wins.
         sender: &[PAN, &["wpan.src16", "wpan.src64"]],
@@ -58,7 +62,8 @@ pub static PROTOCOLS: [Protocol; 4] = [
         name: "wifi",
         frames: "Wi-Fi data or management frames",
         // A QoS Null frame, subtype 0x2c, may carry any number.
-        filter: "wlan.seq && wlan.ta && !(wlan.fc.type_subtype == 0x2c) && !(wlan.fcs.status == 0) && !(radiotap.flags.badfcs == 1)",
+        filter: "wlan.seq && wlan.ta && !(wlan.fc.type_subtype == 0x2c)",
+        checks: &[("wlan.fcs.status", false), ("radiotap.flags.badfcs", true)],
         upper_layers: &["llc"],
         // A sender counts apart for each receiver and class of traffic. Fragments share a number.
         sender: &[
@@ -79,7 +84,8 @@ pub static PROTOCOLS: [Protocol; 4] = [
         name: "ble",
         frames: "Bluetooth LE advertisements, as a sniffer hears them",
         // Types 3 and 5 are requests to the advertiser, and carry its address too.
-        filter: "btle.advertising_address && btle.crc && !(btle.advertising_header.pdu_type in {3, 5}) && !btle.crc.incorrect && !(nordic_ble.crcok == 0) && !(btle_rf.flags.crc_checked == 1 && btle_rf.flags.crc_valid == 0)",
+        filter: "btle.advertising_address && btle.crc && !(btle.advertising_header.pdu_type in {3, 5})",
+        checks: &[("btle.crc.incorrect", true)],
         upper_layers: &[],
         sender: &[&["btle.advertising_address"]],
         sender_bytes: 6,
@@ -101,8 +107,9 @@ impl Protocol {
     /// The fields to ask tshark for, in the order in which a frame is read.
     pub(super) fn fields(&self) -> impl Iterator<Item = &'static str> {
         let sender = self.sender.iter().copied().flatten().copied();
-        ["frame.time_epoch", self.sequence]
-            .into_iter()
+        let checks = self.checks.iter().map(|&(field, _)| field);
+        checks
+            .chain(["frame.time_epoch", self.sequence])
             .chain(sender)
             .chain(self.beacon.map(|(field, _)| field))
     }

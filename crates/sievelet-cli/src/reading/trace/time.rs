@@ -229,7 +229,7 @@ impl TimeColumn {
         else {
             let (text, heading) = (quoted(text), quoted(heading));
             return Err(Fault::File(format!(
-                "the time {text} has no unit, nor has its column {heading}: {PASS_A_UNIT}"
+                "the time {text} has no unit, nor has its column {heading}: {PASS_A_UNIT}, or --time-format if it is a date"
             )));
         };
         self.kind = Some(Kind::Numbers(unit, origin));

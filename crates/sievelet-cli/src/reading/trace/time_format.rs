@@ -20,6 +20,10 @@ impl TimeFormat {
         let sample = Timestamp::UNIX_EPOCH.to_zoned_datetime(jiff::tz::TimeZone::UTC);
         let written = strtime::format(pattern, &sample).map_err(|error| error.to_string())?;
         format.parse(&written).map_err(|error| error.to_string())?;
+        let fraction = regex::Regex::new(r"%\.?\d*[fN]").map_err(|error| error.to_string())?;
+        if fraction.find_iter(pattern).count() > 1 {
+            return Err("only one part can be the fraction of a second: leave the finer one out of the time, with --pattern".into());
+        }
         match pattern.contains('%') {
             true => Ok(format),
             false => Err("expected a strftime pattern, such as '%d.%m.%Y %H:%M:%S%.f'".into()),
