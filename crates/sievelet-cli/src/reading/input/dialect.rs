@@ -15,7 +15,7 @@ pub struct Dialect {
     /// The character between a table's columns, or tab, or space [default: whichever gives the columns]
     #[arg(long, value_name = "CHARACTER", value_parser = parse_separator)]
     pub separator: Option<u8>,
-    /// A regular expression whose named groups are the columns, as in 'id=(?<id>\w+)'. Other lines are skipped
+    /// A regular expression whose named groups are the columns, as in `id=(?<id>\w+)`. Other lines are skipped
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true, value_parser = parse_pattern)]
     #[arg(conflicts_with_all = ["no_header", "quotes", "separator"])]
     pub pattern: Option<Regex>,
