@@ -7,7 +7,8 @@ use crate::hint::rarely;
 use crate::range::nonzero_mask;
 
 /// Armv6-M, which has no atomics either, and RISC-V put such a word together from its bytes.
-const LOADS_UNALIGNED: bool = cfg!(all(target_has_atomic = "32", not(target_arch = "riscv32")));
+pub(crate) const LOADS_UNALIGNED: bool =
+    cfg!(all(target_has_atomic = "32", not(target_arch = "riscv32")));
 /// A field this wide lies within two bytes, wherever it starts.
 const MAX_IN_TWO_BYTES: u32 = 9;
 const MAX_IN_THREE_BYTES: u32 = 17;

@@ -1,7 +1,8 @@
 //! Turns a hash into an index, at any table size and with no division.
 
 /// Cores without atomics are those of Armv6-M, which also lack a 32x32->64 multiply.
-const HAS_LONG_MULTIPLY: bool = !cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
+pub(crate) const HAS_LONG_MULTIPLY: bool =
+    !cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
 
 /// Each index must have 2^6 hash values before low bits of the hash are left out.
 pub(crate) const SPARE_BITS: u32 = 6;
@@ -57,8 +58,7 @@ impl Range {
 
     #[inline(always)]
     fn by_long_multiply(self, hash: u32) -> u32 {
-        let kept = hash & u32::MAX << self.ignored;
-        ((u64::from(kept) * u64::from(self.len)) >> 32) as u32
+        high_word(hash & u32::MAX << self.ignored, self.len)
     }
 
     /// Horner's rule, over digits short enough that no product overflows. The compiler would turn
@@ -85,6 +85,12 @@ impl Range {
         let indices_per_hash = (len as f64 / crate::sizing::LANE).max(worst_short);
         1.0 + indices_per_hash * indices_per_hash / 4.0
     }
+}
+
+/// The upper half of a product. Use it only if the core [`HAS_LONG_MULTIPLY`].
+#[inline(always)]
+pub(crate) fn high_word(a: u32, b: u32) -> u32 {
+    ((u64::from(a) * u64::from(b)) >> 32) as u32
 }
 
 #[inline(always)]

@@ -88,7 +88,7 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Xor<Buffer<Shape, B>> {
         let keys = keys.into_iter();
         for seed in (0..SEEDS).map(|attempt| seed.wrapping_add(attempt)) {
             let (digests, rows) = hash_into::<T>(scratch, keys.clone(), Seed::new(seed))?;
-            let digests = sort_distinct(digests);
+            let digests = sort_distinct(digests, rows.as_flattened_mut());
             let shape = Shape::with_bits(digests.len(), bits)?;
             let table = buffer.as_mut().get_mut(..shape.table_bytes());
             let table = table.ok_or(ShapeError::BufferTooSmall)?;

@@ -3,7 +3,9 @@
 //! The table is an array of slots. A directory takes the place of the first few. It has a word for
 //! each shard, and one more for the end of the last.
 
+use crate::fields::LOADS_UNALIGNED;
 use crate::hash::Digest;
+use crate::range::{HAS_LONG_MULTIPLY, high_word};
 
 /// A shard's word is its first slot, above the byte that its keys are mixed with.
 const SALT_BITS: u32 = 8;
@@ -23,16 +25,34 @@ impl Shard {
     /// `Range` takes any length, and needs a loop for one that is known only at run time.
     #[inline(always)]
     pub(super) fn number(digest: Digest, shards: u32) -> u32 {
-        let (high, low) = (digest.first >> 16, digest.first & 0xFFFF);
-        (high * shards + ((low * shards) >> 16)) >> 16
+        scale::<HAS_LONG_MULTIPLY>(digest.first, shards)
     }
 
     /// A directory of zeros gives shards with no slots, which hold no key.
     #[inline(always)]
     pub(super) fn read(table: &[u8], number: u32) -> Option<Self> {
-        // Cortex-M0 loads a word of unknown alignment byte by byte, so this takes only what it needs.
+        match LOADS_UNALIGNED {
+            true => Self::read_words(table, number as usize),
+            false => Self::read_bytes(table, number as usize),
+        }
+    }
+
+    #[inline(always)]
+    fn read_words(table: &[u8], number: usize) -> Option<Self> {
+        let words = table.as_chunks().0;
+        // The later word comes first, so that its bounds check serves both.
+        let next = u32::from_le_bytes(*words.get(number + 1)?);
+        let word = u32::from_le_bytes(*words.get(number)?);
+        let (first, salt) = (word >> SALT_BITS, word as u8);
+        let len = (next >> SALT_BITS).wrapping_sub(first) as u16;
+        Some(Self { first, len, salt })
+    }
+
+    /// Cortex-M0 loads a word of unknown alignment byte by byte, so this takes only what it needs.
+    #[inline(always)]
+    fn read_bytes(table: &[u8], number: usize) -> Option<Self> {
         const NEEDED: usize = 7;
-        let start = number as usize * size_of::<u32>();
+        let start = number * size_of::<u32>();
         let &[salt, low, middle, high, _, next_low, next_middle] =
             table.get(start..start + NEEDED)?.first_chunk::<NEEDED>()?;
         let first = u32::from_le_bytes([low, middle, high, 0]);
@@ -53,8 +73,35 @@ impl Shard {
         let mut state = digest.second.wrapping_add(self.salt.into());
         let mut next = || {
             state = state.wrapping_mul(multiplier);
-            ((state >> 16) * u32::from(self.len)) >> 16
+            scale::<HAS_LONG_MULTIPLY>(state & 0xFFFF_0000, self.len.into())
         };
         [next(), next(), next(), next()]
+    }
+}
+
+/// `fraction * count / 2^32`, for a `count` below 2^16.
+#[inline(always)]
+fn scale<const BY_LONG_MULTIPLY: bool>(fraction: u32, count: u32) -> u32 {
+    if BY_LONG_MULTIPLY {
+        return high_word(fraction, count);
+    }
+    let (high, low) = (fraction >> 16, fraction & 0xFFFF);
+    (high * count + ((low * count) >> 16)) >> 16
+}
+
+#[test]
+fn every_core_finds_the_same_shard() {
+    use crate::hash::mix;
+    for round in 0..10_000 {
+        let (fraction, count) = (mix(round), mix(!round) >> 16);
+        assert_eq!(
+            scale::<true>(fraction, count),
+            scale::<false>(fraction, count)
+        );
+        let table = [fraction, mix(fraction), mix(count)].map(u32::to_le_bytes);
+        let [words, bytes] = [Shard::read_words, Shard::read_bytes].map(|read| {
+            read(table.as_flattened(), round as usize % 3).map(|it| (it.word(), it.len))
+        });
+        assert_eq!(words, bytes);
     }
 }
