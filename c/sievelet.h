@@ -111,6 +111,8 @@
  *   one_in  A new key is taken for a duplicate at most once in this many, from 2 to 10^9.
  *   within  The horizon in your own ticks, from 1 to 2^30. A record lasts at least that long, and
  *           less than a quarter longer. `now` may wrap, but only at 2^32.
+ *   bucket_size  It may come last in a window with `one_in`. It is 4 if left out. With 2 or 1, calls
+ *           are quicker and the window is larger.
  *
  * A `name_t` that is all zeros is empty, and has seed 0. `now` is only for a timed window.
  *
@@ -134,14 +136,14 @@
  * integer. An exact window has no false positives, and takes only integers that it can hold whole.
  */
 
-#define SIEVELET_DEDUP(name, last, one_in)                                                         \
-    SIEVELET_WHOLE_(DEDUP_, name, last, one_in)
+#define SIEVELET_DEDUP(name, last, /* one_in, and any bucket_size */...)                           \
+    SIEVELET_WHOLE_(DEDUP_, name, last, __VA_ARGS__)
 #define SIEVELET_DEDUP_EXACT_U32(name, last)                                                       \
     SIEVELET_WHOLE_(DEDUP_EXACT_U32_, name, last)
 #define SIEVELET_DEDUP_EXACT_U64(name, last)                                                       \
     SIEVELET_WHOLE_(DEDUP_EXACT_U64_, name, last)
-#define SIEVELET_TIMED_DEDUP(name, last, one_in, within)                                           \
-    SIEVELET_WHOLE_(TIMED_DEDUP_, name, last, one_in, within)
+#define SIEVELET_TIMED_DEDUP(name, last, one_in, /* within, and any bucket_size */...)             \
+    SIEVELET_WHOLE_(TIMED_DEDUP_, name, last, one_in, __VA_ARGS__)
 #define SIEVELET_TIMED_DEDUP_EXACT_U32(name, last, within)                                         \
     SIEVELET_WHOLE_(TIMED_DEDUP_EXACT_U32_, name, last, within)
 #define SIEVELET_TIMED_DEDUP_EXACT_U64(name, last, within)                                         \
@@ -2558,14 +2560,14 @@ SIEVELET_FUNCTION_ bool sievelet_contains_u64(const sievelet_set *set, uint64_t 
 
 /* A bad window is taken as 1 here, so that its own error is the only one. */
 #define SIEVELET_LAST_(last) (SIEVELET_FROM_TO_(last, 1, 16777216) ? SIEVELET_AS_(uint32_t, last) : UINT32_C(1))
-#define SIEVELET_QUARTER_(last) ((SIEVELET_LAST_(last) + 3) / 4)
+#define SIEVELET_SHARE_(name, last) (((SIEVELET_LAST_(last) << name##_halvings_) + 3) / 4)
 #define SIEVELET_BUCKETS_(name, last)                                                              \
-    (name##_exact_width_ == 0 ? SIEVELET_QUARTER_(last) : UINT32_C(1) << name##_link_bits_)
+    (name##_exact_width_ == 0 ? SIEVELET_SHARE_(name, last) : UINT32_C(1) << name##_link_bits_)
 
 /* With remainders of r bits, the rate is last / buckets / 2^r * 501 / 500 + 3 / 250,000,000,000. That
  * is at most 1 / one_in if DEMAND + FULL_CHAINS <= 500 * SUPPLY. Nothing here passes 64 bits. */
 #define SIEVELET_DEMAND_(last, one_in) (UINT64_C(501) * SIEVELET_LAST_(last) * SIEVELET_AS_(uint32_t, one_in))
-#define SIEVELET_SUPPLY_(last, bits) (SIEVELET_AS_(uint64_t, SIEVELET_QUARTER_(last)) << (bits))
+#define SIEVELET_SUPPLY_(name, last, bits) (SIEVELET_AS_(uint64_t, SIEVELET_SHARE_(name, last)) << (bits))
 #define SIEVELET_FULL_CHAINS_(supply, one_in)                                                      \
     ((supply) / 500000000 * 3 * SIEVELET_AS_(uint32_t, one_in)                                     \
      + ((supply) % 500000000 * 3 * SIEVELET_AS_(uint32_t, one_in) + 499999999) / 500000000)
@@ -2574,21 +2576,24 @@ SIEVELET_FUNCTION_ bool sievelet_contains_u64(const sievelet_set *set, uint64_t 
     SIEVELET_REQUIRE_(name##_error_the_window_must_be_from_1_to_16777216_keys,                     \
                       SIEVELET_FROM_TO_(last, 1, 16777216))
 
-#define SIEVELET_SIZE_FOR_RATE_(name, last, one_in)                                                \
+#define SIEVELET_SIZE_FOR_RATE_(name, last, one_in, bucket_size)                                   \
     SIEVELET_REQUIRE_WINDOW_(name, last)                                                           \
     SIEVELET_REQUIRE_(name##_error_the_rate_must_be_one_in_2_to_one_in_1000000000,                 \
                       SIEVELET_FROM_TO_(one_in, 2, 1000000000))                                    \
+    SIEVELET_REQUIRE_(name##_error_the_bucket_size_must_be_1_2_or_4,                               \
+                      SIEVELET_FROM_TO_(bucket_size, 1, 2) || SIEVELET_FROM_TO_(bucket_size, 4, 4)) \
     enum {                                                                                         \
+        name##_halvings_ = SIEVELET_FROM_TO_(bucket_size, 1, 2) + SIEVELET_FROM_TO_(bucket_size, 1, 1), \
         name##_exact_width_ = 0,                                                                   \
         name##_link_bits_ = SIEVELET_BIT_LENGTH_(SIEVELET_LAST_(last) - 1),                        \
         name##_slot_bits_ = name##_link_bits_ <= 14 ? 16 : 32,                                     \
         name##_tag_bits_ = name##_slot_bits_ - name##_link_bits_,                                  \
         name##_least_bits_ =                                                                       \
-            SIEVELET_BIT_LENGTH_((SIEVELET_DEMAND_(last, one_in) - 1) / 500 / SIEVELET_QUARTER_(last)), \
+            SIEVELET_BIT_LENGTH_((SIEVELET_DEMAND_(last, one_in) - 1) / 500 / SIEVELET_SHARE_(name, last)), \
         name##_needed_bits_ = name##_least_bits_                                                   \
             + (SIEVELET_DEMAND_(last, one_in)                                                      \
-                   + SIEVELET_FULL_CHAINS_(SIEVELET_SUPPLY_(last, name##_least_bits_), one_in)     \
-               > 500 * SIEVELET_SUPPLY_(last, name##_least_bits_)),                                \
+                   + SIEVELET_FULL_CHAINS_(SIEVELET_SUPPLY_(name, last, name##_least_bits_), one_in) \
+               > 500 * SIEVELET_SUPPLY_(name, last, name##_least_bits_)),                          \
         name##_rest_bits_ =                                                                        \
             name##_needed_bits_ > name##_tag_bits_ ? name##_needed_bits_ - name##_tag_bits_ : 0,   \
         name##_details_ = name##_tag_bits_ + name##_rest_bits_                                     \
@@ -2597,6 +2602,7 @@ SIEVELET_FUNCTION_ bool sievelet_contains_u64(const sievelet_set *set, uint64_t 
 #define SIEVELET_SIZE_EXACT_(name, last, width)                                                    \
     SIEVELET_REQUIRE_WINDOW_(name, last)                                                           \
     enum {                                                                                         \
+        name##_halvings_ = 0,                                                                      \
         name##_exact_width_ = width,                                                               \
         name##_link_bits_ = SIEVELET_BIT_LENGTH_(SIEVELET_LAST_(last) - 1),                        \
         name##_slot_bits_ = 32,                                                                    \
@@ -2637,7 +2643,9 @@ SIEVELET_FUNCTION_ bool sievelet_contains_u64(const sievelet_set *set, uint64_t 
         {SIEVELET_HEADS_START_(name, last), name##_head_bits_},                                    \
         name##_tag_bits_, name##_sweep_shift_, name##_round_bits_, name##_exact_width_};           \
     CONSTANT sievelet_layout_ name##_layout_ = {                                                   \
-        kind, {SIEVELET_LAST_(last), name##_details_, SIEVELET_AS_(uint32_t, horizon)},            \
+        kind,                                                                                      \
+        {SIEVELET_LAST_(last), name##_details_ | SIEVELET_AS_(uint32_t, name##_halvings_) << 16,   \
+         SIEVELET_AS_(uint32_t, horizon)},                                                         \
         4 * SIEVELET_TABLE_WORDS_(name, last), registers};
 
 /* ---- The calls of one window, which only pass its constants on ---- */
@@ -2723,8 +2731,10 @@ SIEVELET_FUNCTION_ bool sievelet_contains_u64(const sievelet_set *set, uint64_t 
     CALLS(CALL, name, _u32, sievelet_hash_u64_, (key_), uint32_t key_)                             \
     CALLS(CALL, name, _u64, sievelet_hash_u64_, (key_), uint64_t key_)
 
-#define SIEVELET_DEDUP_TYPE_(CONSTANT, name, last, one_in)                                         \
-    SIEVELET_SIZE_FOR_RATE_(name, last, one_in) SIEVELET_UNTIMED_WINDOW_(CONSTANT, name, last)
+/* The bucket size may be left out, so its default follows the user's numbers. */
+#define SIEVELET_DEDUP_TYPE_(...) SIEVELET_ANY_DEDUP_(__VA_ARGS__, 4, too_few_numbers_, ~)
+#define SIEVELET_ANY_DEDUP_(CONSTANT, name, last, one_in, bucket_size, ...)                        \
+    SIEVELET_SIZE_FOR_RATE_(name, last, one_in, bucket_size) SIEVELET_UNTIMED_WINDOW_(CONSTANT, name, last)
 #define SIEVELET_DEDUP_CALLS_(CALL, name) SIEVELET_ANY_KEY_(SIEVELET_UNTIMED_KEY_CALLS_, CALL, name) \
     SIEVELET_UNTIMED_WINDOW_CALLS_(CALL, name)
 
@@ -2738,8 +2748,9 @@ SIEVELET_FUNCTION_ bool sievelet_contains_u64(const sievelet_set *set, uint64_t 
 #define SIEVELET_DEDUP_EXACT_U64_CALLS_(CALL, name) SIEVELET_EXACT_U64_(SIEVELET_UNTIMED_KEY_CALLS_, CALL, name) \
     SIEVELET_UNTIMED_WINDOW_CALLS_(CALL, name)
 
-#define SIEVELET_TIMED_DEDUP_TYPE_(CONSTANT, name, last, one_in, within)                           \
-    SIEVELET_SIZE_FOR_RATE_(name, last, one_in) SIEVELET_TIMED_WINDOW_(CONSTANT, name, last, within)
+#define SIEVELET_TIMED_DEDUP_TYPE_(...) SIEVELET_ANY_TIMED_DEDUP_(__VA_ARGS__, 4, too_few_numbers_, ~)
+#define SIEVELET_ANY_TIMED_DEDUP_(CONSTANT, name, last, one_in, within, bucket_size, ...)          \
+    SIEVELET_SIZE_FOR_RATE_(name, last, one_in, bucket_size) SIEVELET_TIMED_WINDOW_(CONSTANT, name, last, within)
 #define SIEVELET_TIMED_DEDUP_CALLS_(CALL, name) SIEVELET_ANY_KEY_(SIEVELET_TIMED_KEY_CALLS_, CALL, name) \
     SIEVELET_TIMED_WINDOW_CALLS_(CALL, name)
 

@@ -53,19 +53,19 @@ template <> struct Stored<Nothing> { enum { bytes = 0 }; };
 #define SIEVELET_MEMBER_(signature, ...) static SIEVELET_NEVER_ signature { __VA_ARGS__ }
 
 #define SIEVELET_WINDOW_STRUCT_(Name, KIND, ...)                                                   \
-    template <Number Last, Number OneIn, Number Within> struct Name {                              \
+    template <Number Last, Number OneIn, Number Within, Number BucketSize = 4> struct Name {       \
         SIEVELET_##KIND##_TYPE_(static constexpr, sieve, __VA_ARGS__)                              \
         SIEVELET_##KIND##_CALLS_(SIEVELET_MEMBER_, sieve)                                          \
     };                                                                                             \
-    template <Number Last, Number OneIn, Number Within>                                            \
-    constexpr sievelet_shape_ Name<Last, OneIn, Within>::sieve_shape_;                             \
-    template <Number Last, Number OneIn, Number Within>                                            \
-    constexpr sievelet_layout_ Name<Last, OneIn, Within>::sieve_layout_
+    template <Number Last, Number OneIn, Number Within, Number BucketSize>                         \
+    constexpr sievelet_shape_ Name<Last, OneIn, Within, BucketSize>::sieve_shape_;                 \
+    template <Number Last, Number OneIn, Number Within, Number BucketSize>                         \
+    constexpr sievelet_layout_ Name<Last, OneIn, Within, BucketSize>::sieve_layout_
 
-SIEVELET_WINDOW_STRUCT_(Dedup, DEDUP, Last, OneIn);
+SIEVELET_WINDOW_STRUCT_(Dedup, DEDUP, Last, OneIn, BucketSize);
 SIEVELET_WINDOW_STRUCT_(DedupU32, DEDUP_EXACT_U32, Last);
 SIEVELET_WINDOW_STRUCT_(DedupU64, DEDUP_EXACT_U64, Last);
-SIEVELET_WINDOW_STRUCT_(TimedDedup, TIMED_DEDUP, Last, OneIn, Within);
+SIEVELET_WINDOW_STRUCT_(TimedDedup, TIMED_DEDUP, Last, OneIn, Within, BucketSize);
 SIEVELET_WINDOW_STRUCT_(TimedDedupU32, TIMED_DEDUP_EXACT_U32, Last, Within);
 SIEVELET_WINDOW_STRUCT_(TimedDedupU64, TIMED_DEDUP_EXACT_U64, Last, Within);
 
@@ -293,13 +293,14 @@ template <class C, class... Now> class AnyHistoryInBuffer : public AnyHistory<C,
 } // namespace detail
 
 /* ==== Windows: reset, clear, is_new, contains, forget, len and refused, and the calls for snapshots.
- * With a clock, also advance, resume and pushed_out. A key is an integer, or bytes and their length. */
+ * With a clock, also advance, resume and pushed_out. A key is an integer, or bytes and their length.
+ * A BucketSize of 2 or 1 makes calls quicker, and the window larger. */
 
-template <detail::Number Last, detail::Number OneIn>
-class Dedup : public detail::UntimedWindow<detail::Dedup<Last, OneIn, 0>> {};
+template <detail::Number Last, detail::Number OneIn, detail::Number BucketSize = 4>
+class Dedup : public detail::UntimedWindow<detail::Dedup<Last, OneIn, 0, BucketSize>> {};
 
-template <detail::Number Last, detail::Number OneIn, detail::Number Within>
-class TimedDedup : public detail::TimedWindow<detail::TimedDedup<Last, OneIn, Within>, uint32_t> {};
+template <detail::Number Last, detail::Number OneIn, detail::Number Within, detail::Number BucketSize = 4>
+class TimedDedup : public detail::TimedWindow<detail::TimedDedup<Last, OneIn, Within, BucketSize>, uint32_t> {};
 
 /* These have no false positives, and take only integers that they can hold whole. */
 template <detail::Number Last> class DedupExactU32 : public detail::UntimedWindow<detail::DedupU32<Last, 0, 0>> {};

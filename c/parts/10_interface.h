@@ -6,6 +6,8 @@
  *   one_in  A new key is taken for a duplicate at most once in this many, from 2 to 10^9.
  *   within  The horizon in your own ticks, from 1 to 2^30. A record lasts at least that long, and
  *           less than a quarter longer. `now` may wrap, but only at 2^32.
+ *   bucket_size  It may come last in a window with `one_in`. It is 4 if left out. With 2 or 1, calls
+ *           are quicker and the window is larger.
  *
  * A `name_t` that is all zeros is empty, and has seed 0. `now` is only for a timed window.
  *
@@ -29,14 +31,14 @@
  * integer. An exact window has no false positives, and takes only integers that it can hold whole.
  */
 
-#define SIEVELET_DEDUP(name, last, one_in)                                                         \
-    SIEVELET_WHOLE_(DEDUP_, name, last, one_in)
+#define SIEVELET_DEDUP(name, last, /* one_in, and any bucket_size */...)                           \
+    SIEVELET_WHOLE_(DEDUP_, name, last, __VA_ARGS__)
 #define SIEVELET_DEDUP_EXACT_U32(name, last)                                                       \
     SIEVELET_WHOLE_(DEDUP_EXACT_U32_, name, last)
 #define SIEVELET_DEDUP_EXACT_U64(name, last)                                                       \
     SIEVELET_WHOLE_(DEDUP_EXACT_U64_, name, last)
-#define SIEVELET_TIMED_DEDUP(name, last, one_in, within)                                           \
-    SIEVELET_WHOLE_(TIMED_DEDUP_, name, last, one_in, within)
+#define SIEVELET_TIMED_DEDUP(name, last, one_in, /* within, and any bucket_size */...)             \
+    SIEVELET_WHOLE_(TIMED_DEDUP_, name, last, one_in, __VA_ARGS__)
 #define SIEVELET_TIMED_DEDUP_EXACT_U32(name, last, within)                                         \
     SIEVELET_WHOLE_(TIMED_DEDUP_EXACT_U32_, name, last, within)
 #define SIEVELET_TIMED_DEDUP_EXACT_U64(name, last, within)                                         \

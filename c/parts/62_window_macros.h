@@ -81,8 +81,10 @@
     CALLS(CALL, name, _u32, sievelet_hash_u64_, (key_), uint32_t key_)                             \
     CALLS(CALL, name, _u64, sievelet_hash_u64_, (key_), uint64_t key_)
 
-#define SIEVELET_DEDUP_TYPE_(CONSTANT, name, last, one_in)                                         \
-    SIEVELET_SIZE_FOR_RATE_(name, last, one_in) SIEVELET_UNTIMED_WINDOW_(CONSTANT, name, last)
+/* The bucket size may be left out, so its default follows the user's numbers. */
+#define SIEVELET_DEDUP_TYPE_(...) SIEVELET_ANY_DEDUP_(__VA_ARGS__, 4, too_few_numbers_, ~)
+#define SIEVELET_ANY_DEDUP_(CONSTANT, name, last, one_in, bucket_size, ...)                        \
+    SIEVELET_SIZE_FOR_RATE_(name, last, one_in, bucket_size) SIEVELET_UNTIMED_WINDOW_(CONSTANT, name, last)
 #define SIEVELET_DEDUP_CALLS_(CALL, name) SIEVELET_ANY_KEY_(SIEVELET_UNTIMED_KEY_CALLS_, CALL, name) \
     SIEVELET_UNTIMED_WINDOW_CALLS_(CALL, name)
 
@@ -96,8 +98,9 @@
 #define SIEVELET_DEDUP_EXACT_U64_CALLS_(CALL, name) SIEVELET_EXACT_U64_(SIEVELET_UNTIMED_KEY_CALLS_, CALL, name) \
     SIEVELET_UNTIMED_WINDOW_CALLS_(CALL, name)
 
-#define SIEVELET_TIMED_DEDUP_TYPE_(CONSTANT, name, last, one_in, within)                           \
-    SIEVELET_SIZE_FOR_RATE_(name, last, one_in) SIEVELET_TIMED_WINDOW_(CONSTANT, name, last, within)
+#define SIEVELET_TIMED_DEDUP_TYPE_(...) SIEVELET_ANY_TIMED_DEDUP_(__VA_ARGS__, 4, too_few_numbers_, ~)
+#define SIEVELET_ANY_TIMED_DEDUP_(CONSTANT, name, last, one_in, within, bucket_size, ...)          \
+    SIEVELET_SIZE_FOR_RATE_(name, last, one_in, bucket_size) SIEVELET_TIMED_WINDOW_(CONSTANT, name, last, within)
 #define SIEVELET_TIMED_DEDUP_CALLS_(CALL, name) SIEVELET_ANY_KEY_(SIEVELET_TIMED_KEY_CALLS_, CALL, name) \
     SIEVELET_TIMED_WINDOW_CALLS_(CALL, name)
 

@@ -165,6 +165,13 @@ pub type Cuckoo13 = Cuckoo![keys: KEYS, rate: 0.001];
 pub type Cuckoo16 = Cuckoo![keys: KEYS, rate: 0.00012];
 pub type Window = Dedup![last: KEYS, rate: 0.001];
 pub type TimedWindow = TimedDedup![last: KEYS, rate: 0.001, within: HORIZON];
+pub type HalvedWindow = Dedup![last: KEYS, rate: 0.001, bucket_size: 2];
+pub type HalvedTimedWindow = TimedDedup![last: KEYS, rate: 0.001, within: HORIZON, bucket_size: 2];
+pub type QuarteredTimedWindow =
+    TimedDedup![last: KEYS, rate: 0.001, within: HORIZON, bucket_size: 1];
+/// At these rates, what a slot leaves of a key's hash is a whole byte.
+pub type WholeBytes = TimedDedup![last: KEYS, rate: 3e-4, within: HORIZON];
+pub type HalvedWholeBytes = TimedDedup![last: KEYS, rate: 2e-4, within: HORIZON, bucket_size: 2];
 pub type Exact32 = Dedup![last: KEYS, exact: u32];
 pub type Exact64 = Dedup![last: KEYS, exact: u64];
 

@@ -9,7 +9,7 @@ use crate::manual::{replace_section, table};
 
 /// Fails, and writes nothing, if a point misses its rate.
 pub fn run() -> Result<()> {
-    eprintln!("measuring about 700 points, which takes some forty minutes of one core");
+    eprintln!("measuring about 900 points, which takes some fifty minutes of one core");
     let mut measure = cargo::in_folder(".");
     measure.args(["run", "--quiet", "--release", "--package", "accuracy"]);
     let mut figures = Figures::default();

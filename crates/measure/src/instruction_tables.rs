@@ -13,8 +13,9 @@ pub(crate) const WINDOW_CALLS: &[&str] = &["new", "duplicate"];
 pub(crate) const RECORD_CALLS: &[&str] = &["made", "renewed"];
 pub(crate) const COUNTER_CALLS: &[&str] = &["in order", "copy"];
 
-const HEADLINES: [(&str, &[&str]); 9] = [
+const HEADLINES: [(&str, &[&str]); 10] = [
     ("TimedDedup, 0.1%", WINDOW_CALLS),
+    ("TimedDedup, 0.1%, bucket size 2", WINDOW_CALLS),
     ("Dedup, 0.1%", WINDOW_CALLS),
     ("Dedup, exact u32", WINDOW_CALLS),
     ("heapless HistoryBuf", WINDOW_CALLS),

@@ -31,7 +31,7 @@ pub enum ShapeError {
     KeyTooWide,
     /// A Cuckoo fingerprint is not from 6 to 32 bits.
     FingerprintOutOfRange,
-    /// A Cuckoo bucket size is not 2, 4 or 8.
+    /// A Cuckoo's bucket size is not 2, 4 or 8, or a window's is not 1, 2 or 4.
     BucketSizeUnsupported,
     /// A Cuckoo relocation limit is not from 1 to 65,535.
     RelocationsOutOfRange,
@@ -83,7 +83,9 @@ impl ShapeError {
                 "the key does not fit this `exact` filter: it needs a fixed width of at most 4 bytes for `u32`, or 8 for `u64`"
             }
             Self::FingerprintOutOfRange => "a fingerprint must have from 6 to 32 bits",
-            Self::BucketSizeUnsupported => "a bucket must have 2, 4 or 8 slots",
+            Self::BucketSizeUnsupported => {
+                "a bucket must have 2, 4 or 8 slots in a Cuckoo, and 1, 2 or 4 in a window"
+            }
             Self::RelocationsOutOfRange => "the relocation limit must be from 1 to 65,535",
             Self::TuningTooWeak => {
                 "these keys would not reliably fit: allow more relocations, larger buckets or wider fingerprints"

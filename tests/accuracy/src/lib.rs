@@ -7,7 +7,7 @@ use patterns::Nth;
 pub use patterns::Pattern;
 use sievelet::__any::{AnyFilter, Figures, SetKind, Uniform};
 use sievelet::raw::{Kind, Layout};
-use sievelet::{Dedup, Verdict, Xor, dedup, xor};
+use sievelet::{Dedup, ShapeError, Verdict, Xor, dedup, xor};
 
 /// The numbers of keys on the grid.
 pub const KEYS: [u32; 6] = [1, 2, 17, 100, 1_000, 1_000_000];
@@ -33,6 +33,8 @@ pub struct Case {
     pub rate: f64,
     /// The keys.
     pub pattern: Pattern,
+    /// That of a window, unless it is the default.
+    pub bucket_size: Option<u32>,
 }
 
 /// What a case measured.
@@ -106,16 +108,24 @@ impl Case {
             None if self.kind == Kind::Xor => {
                 xor::Shape::with_rate(self.keys as usize, self.rate).map(Layout::from)
             }
-            None => dedup::Shape::with_rate(self.keys as usize, self.rate).map(Layout::from),
+            None => window(self.keys, self.rate, self.bucket_size).map(Layout::from),
         };
         layout.expect("a valid shape")
+    }
+}
+
+fn window(keys: u32, rate: f64, bucket_size: Option<u32>) -> Result<dedup::Shape, ShapeError> {
+    match bucket_size {
+        Some(size) => dedup::Shape::with_bucket_size(keys as usize, rate, size),
+        None => dedup::Shape::with_rate(keys as usize, rate),
     }
 }
 
 /// Every point of the grid.
 pub fn grid() -> Vec<Case> {
     let mut cases = Vec::new();
-    for kind in kinds() {
+    let quicker = [2, 1].map(|size| (Kind::Dedup, Some(size)));
+    for (kind, bucket_size) in kinds().map(|kind| (kind, None)).chain(quicker) {
         for keys in KEYS {
             for rate in RATES {
                 cases.extend(Pattern::ALL.map(|pattern| Case {
@@ -123,6 +133,7 @@ pub fn grid() -> Vec<Case> {
                     keys,
                     rate,
                     pattern,
+                    bucket_size,
                 }));
             }
         }
@@ -137,6 +148,7 @@ pub fn tiny_and_strict(kind: Kind) -> Case {
         keys: 10,
         rate: 1e-7,
         pattern: Pattern::Random,
+        bucket_size: None,
     }
 }
 
@@ -147,14 +159,14 @@ pub fn large_and_strict(kind: Kind) -> Case {
         keys: 1_000_000,
         rate: 1e-6,
         pattern: Pattern::Random,
+        bucket_size: None,
     }
 }
 
 /// The rate at which a window drops the keys of an endless stream, none of which is a copy. Each
 /// is then judged against its nearest neighbours in the pattern.
-pub fn drops_in_a_stream(window: u32, rate: f64, pattern: Pattern, keys: u32) -> Measurement {
+pub fn drops_in_a_stream(shape: dedup::Shape, pattern: Pattern, keys: u32) -> Measurement {
     const SEEDS: u32 = 20;
-    let shape = dedup::Shape::with_rate(window as usize, rate).expect("a valid shape");
     let mut filter =
         Dedup::with_buffer(shape, vec![0; shape.table_bytes()]).expect("the buffer fits");
     let mut drops = 0;

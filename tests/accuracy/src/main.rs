@@ -17,13 +17,14 @@ fn measure(case: Case) -> bool {
         keys,
         rate,
         pattern,
+        bucket_size,
     } = case;
     let queries = (EXPECTED / rate)
         .clamp(QUERIES.0, QUERIES.1)
         .max(50.0 / rate);
     let measured = case.measure(queries as u32);
     println!(
-        "{kind:?}\t{keys}\t{pattern:?}\t{rate:e}\t{:e}",
+        "{kind:?}\t{keys}\t{pattern:?} {bucket_size:?}\t{rate:e}\t{:e}",
         measured.rate
     );
     let met = measured.meets(measured.stated) && measured.stated <= rate;

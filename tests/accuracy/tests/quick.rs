@@ -1,6 +1,7 @@
 //! The quick part of the grid. `cargo xtask accuracy` measures all of it.
 
 use accuracy::{Case, Pattern, drops_in_a_stream, grid, kinds, large_and_strict, tiny_and_strict};
+use sievelet::dedup;
 use sievelet::raw::Kind;
 
 fn assert_met(case: Case, queries: u32) {
@@ -31,6 +32,7 @@ fn a_million_keys_meet_one_percent() {
                 keys: 1_000_000,
                 rate: 0.01,
                 pattern: Pattern::Order,
+                bucket_size: None,
             },
             2_000_000,
         );
@@ -59,6 +61,7 @@ fn the_measurement_tells_a_rate_from_one_a_fifth_lower() {
         keys: 1_000,
         rate: 0.01,
         pattern: Pattern::Random,
+        bucket_size: None,
     };
     assert!(!case.measure(100_000).meets(0.008));
 }
@@ -72,11 +75,15 @@ fn a_window_meets_its_rate_on_a_stream() {
         (1_000, 1e-5),
         (65_536, 1e-4),
     ] {
-        for pattern in Pattern::ALL {
-            let measured = drops_in_a_stream(window, rate, pattern, 4_000_000);
+        for (pattern, size) in Pattern::ALL
+            .into_iter()
+            .flat_map(|it| [1, 2, 4].map(|size| (it, size)))
+        {
+            let shape = dedup::Shape::with_bucket_size(window, rate, size).unwrap();
+            let measured = drops_in_a_stream(shape, pattern, 4_000_000);
             assert!(
                 measured.meets(measured.stated),
-                "{window} of {pattern:?} gave {measured:?}"
+                "{shape} of {pattern:?} gave {measured:?}"
             );
         }
     }

@@ -76,7 +76,8 @@ int windows()
     relay.heard.advance(100);
     relay.heard.resume(20000);
     REQUIRE(!relay.heard.contains(wide, now) && relay.heard.pushed_out() == 0);
-    return window_works<sievelet::Dedup<100, 1000>>() + window_works<sievelet::DedupExactU32<5>>()
+    return window_works<sievelet::Dedup<100, 1000>>() + window_works<sievelet::Dedup<100, 1000, 1>>()
+        + window_works<sievelet::TimedDedup<9, 1000, 9, 2>>(now) + window_works<sievelet::DedupExactU32<5>>()
         + window_works<sievelet::DedupExactU64<5>>() + window_works<sievelet::TimedDedup<9, 1000, 9>>(now)
         + window_works<sievelet::TimedDedupExactU32<5, 9>>(now) + window_works<sievelet::TimedDedupExactU64<5, 9>>(now);
 }

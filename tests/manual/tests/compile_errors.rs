@@ -38,6 +38,8 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("Cuckoo![keys: 100, rate: 0.01, bucket_size: 3]", "", "a bucket must have 2, 4 or 8 slots"),
     ("Cuckoo![keys: 100, rate: 0.01, relocations: 0]", "", "the relocation limit must be from 1"),
     ("Cuckoo![keys: 9_000, fingerprint: 6, bucket_size: 2]", "", "these keys would not reliably fit"),
+    ("Dedup![last: 9, rate: 0.01, bucket_size: 8]", "", "1, 2 or 4 in a window"),
+    ("Dedup![last: 9, exact: u32, bucket_size: 2]", "", "with a rate, `bucket_size: B` may come last"),
     ("Dedup![last: 0, rate: 0.01]", "", WINDOW),
     ("Dedup![last: 16_777_217, exact: u32]", "", WINDOW),
     ("TimedDedup![last: 9, rate: 0.01, within: 0]", "", HORIZON),

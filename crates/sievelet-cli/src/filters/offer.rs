@@ -87,6 +87,15 @@ impl Offer {
         }
     }
 
+    pub fn write_as_quicker(&self, f: &mut fmt::Formatter, language: Language) -> fmt::Result {
+        field(
+            f,
+            "Or, for speed",
+            "a window with more buckets takes fewer instructions",
+        )?;
+        self.write(f, language)
+    }
+
     pub fn write(&self, f: &mut fmt::Formatter, language: Language) -> fmt::Result {
         let (bytes, rate) = (
             figure(self.ram_bytes_in(language)),

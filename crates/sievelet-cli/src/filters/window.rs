@@ -1,5 +1,6 @@
 //! The window filters: sized, declared, and run as firmware runs them.
 
+use sievelet::__any::has_whole_bytes;
 use sievelet::{Dedup, ShapeError, TimedDedup, Verdict, dedup, timed_dedup};
 
 use crate::filters::limit::table;
@@ -12,13 +13,29 @@ use crate::{Error, Result};
 /// The rate of a window filter, unless the user says.
 pub const DEFAULT_RATE: f64 = 1e-5;
 
+const QUICK_BUCKET_SIZE: u32 = 2;
+
 const NO_RATE_IN_C: &str =
     "sievelet.h has no window of this shape: it needs a --rate of at most 0.5";
+
+/// The rates of one digit, from 1e-9 up to 0.9.
+pub fn round_rates() -> impl DoubleEndedIterator<Item = f64> {
+    let with_exponent = |exponent| (1..10).map(move |digit| format!("{digit}e{exponent}"));
+    (-9..0)
+        .flat_map(with_exponent)
+        .filter_map(|text| text.parse().ok())
+}
+
+fn quick_shape(last: u32, rate: f64) -> Result<dedup::Shape, ShapeError> {
+    dedup::Shape::with_bucket_size(last as usize, rate, QUICK_BUCKET_SIZE)
+}
 
 /// How often a fresh key may be taken for a duplicate.
 #[derive(Clone, Copy)]
 pub enum Accuracy {
     Rate(f64),
+    /// A rate, in a window with [`QUICK_BUCKET_SIZE`].
+    QuickRate(f64),
     ExactU32,
     ExactU64,
 }
@@ -27,7 +44,7 @@ impl Accuracy {
     /// The type of its keys, if it is exact.
     pub fn exact(self) -> Option<&'static str> {
         match self {
-            Self::Rate(_) => None,
+            Self::Rate(_) | Self::QuickRate(_) => None,
             Self::ExactU32 => Some("u32"),
             Self::ExactU64 => Some("u64"),
         }
@@ -60,6 +77,7 @@ impl WindowFilter {
                 dedup::Shape::with_rate(last as usize, rate)?,
                 format!("rate: {rate:?}"),
             ),
+            Accuracy::QuickRate(rate) => (quick_shape(last, rate)?, format!("rate: {rate:?}")),
             Accuracy::ExactU32 => (
                 dedup::Shape::exact::<u32>(last as usize)?,
                 "exact: u32".into(),
@@ -78,8 +96,11 @@ impl WindowFilter {
                 (Shape::Timed(timed), timed.ram_bytes())
             }
         };
+        if let Accuracy::QuickRate(_) = accuracy {
+            parameters += &format!(", bucket_size: {QUICK_BUCKET_SIZE}");
+        }
         let rate = match accuracy {
-            Accuracy::Rate(rate) => rate,
+            Accuracy::Rate(rate) | Accuracy::QuickRate(rate) => rate,
             Accuracy::ExactU32 | Accuracy::ExactU64 => 0.0,
         };
         let offer = Offer {
@@ -98,6 +119,16 @@ impl WindowFilter {
             NO_RATE_IN_C,
         );
         Ok(Self { shape, offer })
+    }
+
+    /// A window that meets `rate` in fewer instructions than the smallest. It has more buckets and,
+    /// if a lower rate gives it those, records of whole bytes.
+    pub fn quicker(last: u32, within: Option<u32>, rate: f64) -> Option<Offer> {
+        let has_whole_bytes = |&rate: &f64| quick_shape(last, rate).is_ok_and(has_whole_bytes);
+        let lower = round_rates().rev().filter(|&lower| lower < rate);
+        let whole = [rate].into_iter().chain(lower).find(has_whole_bytes);
+        let filter = Self::new(last, within, Accuracy::QuickRate(whole.unwrap_or(rate))).ok()?;
+        (last > QUICK_BUCKET_SIZE).then_some(filter.offer)
     }
 
     pub fn kind(within: Option<u32>) -> &'static str {

@@ -21,6 +21,13 @@ use crate::reports::words::{counted, figure, quoted};
 /// Two times in whole milliseconds fall in one second if they are at most this far apart.
 const ONE_SECOND_MS: u64 = 999;
 
+/// The types that would follow the advice.
+pub struct Offers {
+    pub smallest: Offer,
+    pub quicker: Option<Offer>,
+    pub by_counter: Option<ByCounter>,
+}
+
 #[derive(Serialize)]
 pub struct Report {
     #[serde(flatten)]
@@ -45,6 +52,7 @@ pub struct Report {
     odd_senders: Vec<NamedSender>,
     trade_off: Vec<Choice>,
     filter: Offer,
+    quicker: Option<Offer>,
     sequences: Option<Offer>,
     sequences_reason: Option<String>,
     sweep: Option<Vec<Point>>,
@@ -57,7 +65,7 @@ impl Report {
         trace: &Trace,
         summary: TraceSummary,
         advice: Advice,
-        (by_counter, filter): (Option<ByCounter>, Offer),
+        offers: Offers,
         sweep: Option<Vec<Point>>,
         language: Language,
     ) -> Self {
@@ -89,9 +97,10 @@ impl Report {
             odd_senders: advice.odd_senders.iter().map(named).collect(),
             counters: advice.counters,
             trade_off: advice.trade_off,
-            filter,
-            sequences_reason: by_counter.as_ref().map(findings::sequences_reason),
-            sequences: by_counter.map(|found| found.offer),
+            filter: offers.smallest,
+            quicker: offers.quicker,
+            sequences_reason: offers.by_counter.as_ref().map(findings::sequences_reason),
+            sequences: offers.by_counter.map(|found| found.offer),
             sweep,
             language,
         }
@@ -145,6 +154,10 @@ impl Display for Report {
             .try_for_each(|hint| field(f, "Hint", hint))?;
         self.filter.write(f, self.language)?;
         field(f, "", self.language.tick_note(1))?;
+        if let Some(offer) = &self.quicker {
+            writeln!(f)?;
+            offer.write_as_quicker(f, self.language)?;
+        }
         if let (Some(offer), Some(reason)) = (&self.sequences, &self.sequences_reason) {
             writeln!(f)?;
             field(f, "Or, by counter", reason)?;

@@ -314,7 +314,7 @@ fn a_plan_gives_the_size_of_the_type() {
     });
     assert_eq!(
         report,
-        json!({"filters": [offer], "unfit": [], "xor": null, "tick_ms": 1, "record_bytes": 24})
+        json!({"filters": [offer], "unfit": [], "quicker": null, "xor": null, "tick_ms": 1, "record_bytes": 24})
     );
     assert!(
         folder

@@ -317,3 +317,24 @@ fn a_budget_that_is_too_small_is_told_the_least_that_would_do() {
         .run("plan --keys 1000 --bytes 8")
         .is_bad_usage(&["Bloom, BlockedBloom, CountingBloom"]);
 }
+
+#[test]
+fn a_quicker_window_stands_beside_the_smallest_if_the_budget_allows() {
+    let quicker = |flags: &str| Folder::new().json(&format!("plan {flags}"))["quicker"].take();
+    assert_eq!(
+        quicker("--last 1000 --rate 0.001 --within 9s")["rust"],
+        "type Seen = sievelet::TimedDedup![last: 1_000, rate: 0.0002, within: 9_000, bucket_size: 2];"
+    );
+    // No rate is low enough for another whole byte.
+    assert_eq!(
+        quicker("--last 1000 --rate 1e-9")["rust"],
+        "type Seen = sievelet::Dedup![last: 1_000, rate: 1e-9, bucket_size: 2];"
+    );
+    for flags in [
+        "--last 1000 --rate 0.001 --bytes 3500",
+        "--last 2",
+        "--keys 9",
+    ] {
+        assert_eq!(quicker(flags), Value::Null, "{flags}");
+    }
+}

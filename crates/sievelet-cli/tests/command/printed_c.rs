@@ -35,7 +35,10 @@ fn run_in_rust(rust: &str) -> [String; 2] {
     let shape = match parameter::<String>(rust, "exact").as_deref() {
         Some("u32") => Shape::exact::<u32>(last),
         Some(_) => Shape::exact::<u64>(last),
-        None => Shape::with_rate(last, parameter(rust, "rate").unwrap()),
+        None => {
+            let size = parameter(rust, "bucket_size").unwrap_or(4);
+            Shape::with_bucket_size(last, parameter(rust, "rate").unwrap(), size)
+        }
     };
     let shape = shape.unwrap();
     let table = vec![0; shape.table_bytes()];
@@ -64,7 +67,8 @@ fn run_in_rust(rust: &str) -> [String; 2] {
 pub fn offers(folder: &Folder, flags: &str) -> Vec<Value> {
     let report = folder.json(&format!("plan {flags}"));
     let offers = report["filters"].as_array().cloned();
-    let offers = offers.unwrap_or_else(|| vec![report["filter"].clone()]);
+    let mut offers = offers.unwrap_or_else(|| vec![report["filter"].clone()]);
+    offers.extend(Some(report["quicker"].clone()).filter(|offer| !offer.is_null()));
     for (language, field) in [("c", "c"), ("cpp", "c"), ("C++", "c"), ("hpp", "cpp")] {
         let text = folder.run(&format!("plan {flags} --language {language}"));
         assert!(!text.success().contains("type Seen"));

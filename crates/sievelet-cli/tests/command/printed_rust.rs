@@ -62,9 +62,9 @@ fn printed_rust_compiles_and_agrees_with_the_types() {
             folder.json(&format!("plan {flags}")),
             folder.run(&format!("plan {flags}")),
         );
-        let for_trace = [&report["filter"], &report["sequences"]];
+        let single = [&report["filter"], &report["quicker"], &report["sequences"]];
         let offers = report["filters"].as_array().into_iter().flatten();
-        for offer in offers.chain(for_trace.into_iter().filter(|it| !it.is_null())) {
+        for offer in offers.chain(single.into_iter().filter(|it| !it.is_null())) {
             let rust = offer["rust"].as_str().unwrap();
             assert!(text.success().contains(rust));
             let (bytes, keys, rate) = (

@@ -12,3 +12,4 @@ pub use any_filter::AnyFilter;
 pub use figures::Figures;
 pub use set_kind::SetKind;
 pub use uniform::{Census, Uniform};
+pub use windows::has_whole_bytes;

@@ -3,6 +3,12 @@
 use super::{Census, Uniform};
 use crate::{Dedup, Full, Key, StorageMut, TimedDedup, Verdict, dedup, timed_dedup};
 
+/// Whether what a slot leaves of a key's hash is whole bytes, which a call need not unpack.
+#[must_use]
+pub fn has_whole_bytes(shape: dedup::Shape) -> bool {
+    shape.rests.width.is_multiple_of(8)
+}
+
 impl<S: StorageMut<dedup::Shape>> Uniform for Dedup<S> {
     #[inline(always)]
     fn contains<K: Key + ?Sized>(&mut self, key: &K, _now: u32) -> bool {

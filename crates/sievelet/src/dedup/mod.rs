@@ -44,15 +44,17 @@ pub struct Dedup<S, T: ?Sized = AnyKey> {
 /// The type of a [`Dedup`](struct@crate::Dedup) filter, from a window and either a rate or the type
 /// of an exact key.
 ///
-/// Put `key: TYPE` first to make it [take only that type](crate::Takes).
+/// Put `key: TYPE` first to make it [take only that type](crate::Takes). With a rate, put
+/// `bucket_size: 2` or `1` last to make it [quicker and larger](Shape::with_bucket_size).
 ///
 /// ```
 /// use sievelet::Dedup;
 ///
 /// type Recent = Dedup![last: 1_000, rate: 0.001];
+/// type Quick = Dedup![last: 1_000, rate: 0.001, bucket_size: 2];
 /// type Frames = Dedup![last: 128, exact: u64];
 ///
-/// assert!(size_of::<Recent>() <= 3_330);
+/// assert_eq!((size_of::<Recent>(), size_of::<Quick>()), (3_272, 3_648));
 /// assert_eq!(Frames::RATE, 0.0);
 /// ```
 #[macro_export]
@@ -61,17 +63,20 @@ macro_rules! Dedup {
     (@shape $last:expr, rate: $rate:expr) => {
         $crate::dedup::Shape::with_rate($crate::__count!($last), $rate)
     };
+    (@shape $last:expr, rate: $rate:expr, bucket_size: $size:expr) => {
+        $crate::dedup::Shape::with_bucket_size($crate::__count!($last), $rate, $crate::__count!($size))
+    };
     (@shape $last:expr, exact: $key:ty) => {
         $crate::dedup::Shape::exact::<$key>($crate::__count!($last))
     };
-    (@storage last: $last:expr, rate: $rate:expr $(,)?) => {
-        $crate::__inline!($crate::Dedup!(@shape $last, rate: $rate))
+    (@storage last: $last:expr, rate: $rate:expr $(, bucket_size: $size:expr)? $(,)?) => {
+        $crate::__inline!($crate::Dedup!(@shape $last, rate: $rate $(, bucket_size: $size)?))
     };
     (@storage last: $last:expr, exact: $key:ty $(,)?) => {
         $crate::__inline!($crate::Dedup!(@shape $last, exact: $key))
     };
     (@storage $($other:tt)*) => {
-        $crate::__usage!("write `last: W, rate: R` or `last: W, exact: u32`, after any `key: TYPE`")
+        $crate::__usage!("write `last: W, rate: R` or `last: W, exact: u32`, after any `key: TYPE`; with a rate, `bucket_size: B` may come last")
     };
     ($($size:tt)*) => { $crate::Dedup<$crate::Dedup!(@storage $($size)*)> };
 }
@@ -97,7 +102,10 @@ impl<S: StorageMut<Shape>, T: ?Sized> Dedup<S, T> {
             #[inline(always)]
             || {
                 let lookup = state.search(shape, table, *seed, key);
-                state.observe(shape, table, &lookup)
+                // In the benchmark, any other window is quicker without this.
+                let frees_registers =
+                    const { matches!(S::FIXED, Some(shape) if shape.exact_width == 0) };
+                state.observe(shape, table, &lookup, frees_registers)
             },
         )
     }

@@ -7,6 +7,7 @@
 use super::Shape;
 use crate::generic::State;
 use crate::hash::Seed;
+use crate::hint::read_again_if;
 use crate::key::pack;
 use crate::range::{low_mask, nonzero_mask};
 use crate::raw::Inconsistent;
@@ -129,12 +130,19 @@ impl Ring {
         }
     }
 
-    /// Records the key that was looked up, if it was absent.
+    /// Records the key that was looked up, if it was absent. With `frees_registers`, the steps of
+    /// that read the ring's fields again, so that the search need not keep them.
     #[inline(always)]
-    pub(crate) fn observe(&mut self, shape: &Shape, table: &mut [u8], lookup: &Lookup) -> Verdict {
+    pub(crate) fn observe(
+        &mut self,
+        shape: &Shape,
+        table: &mut [u8],
+        lookup: &Lookup,
+        frees_registers: bool,
+    ) -> Verdict {
         match lookup.outcome {
             Outcome::Absent => {
-                self.record(shape, table, lookup.mark, lookup.head);
+                self.record(shape, table, lookup.mark, lookup.head, frees_registers);
                 return Verdict::New;
             }
             Outcome::ChainFull => self.refused = self.refused.saturating_add(1),
@@ -173,7 +181,15 @@ impl Ring {
     }
 
     #[inline(always)]
-    fn record(&mut self, shape: &Shape, table: &mut [u8], mark: Mark, head: u32) {
+    fn record(
+        &mut self,
+        shape: &Shape,
+        table: &mut [u8],
+        mark: Mark,
+        head: u32,
+        frees_registers: bool,
+    ) {
+        read_again_if(frees_registers);
         self.serial = self.serial.wrapping_add(1);
         self.set_head_age(shape, table, mark.bucket, 0);
         if self.live < shape.last {
@@ -184,6 +200,7 @@ impl Ring {
         shape
             .slots()
             .set_unit(table, slot, link_and_tag(shape, head, mark.tag));
+        read_again_if(frees_registers);
         shape.rests.set(table, slot, mark.rest);
         self.sweep(shape, table);
     }
@@ -192,7 +209,7 @@ impl Ring {
     #[inline(always)]
     fn sweep(&self, shape: &Shape, table: &mut [u8]) {
         if self.serial & ((1 << shape.sweep_shift) - 1) == 0 {
-            let bucket = self.serial >> shape.sweep_shift & (shape.sweep_round - 1);
+            let bucket = self.serial >> shape.sweep_shift & ((1 << shape.round_bits) - 1);
             if bucket < shape.buckets.len() && self.head_age(shape, table, bucket) > shape.last {
                 self.set_head_age(shape, table, bucket, shape.last);
             }

@@ -2,13 +2,15 @@ use core::fmt;
 
 use crate::fields::Fields;
 use crate::hint::rarely;
-use crate::range::{Range, bit_length};
+use crate::range::{Range, bit_length, low_mask};
 use crate::sizing::{FINGERPRINT_BIAS, check, check_rate, narrow, needs_two_lanes, pow};
 use crate::{Key, ShapeError};
 
 const MAX_WINDOW: u32 = 1 << 24;
-const KEYS_PER_BUCKET: u32 = 4;
-/// The chance that a chain of ordinary keys, four on average, has reached the cap of 24.
+/// The default, and the largest. It is stored as the number of times that it was halved.
+const BUCKET_SIZE: u32 = 4;
+const HALVINGS_SHIFT: u32 = 16;
+/// The chance that a chain of ordinary keys, at most four on average, has reached the cap of 24.
 const FULL_CHAIN_RATE: f64 = 1.2e-11;
 /// Longer links would leave a half word too little remainder to tell most keys apart.
 const MAX_HALF_WORD_LINK: u32 = 14;
@@ -33,11 +35,12 @@ pub struct Shape {
     pub(super) heads: Fields,
     slot_bits: u32,
     /// For each record, the rest of its remainder.
-    pub(super) rests: Fields,
+    pub(crate) rests: Fields,
     pub(super) tag_bits: u8,
-    /// One head is swept for every 2^`sweep_shift` records, in a round of `sweep_round`.
+    /// One head is swept for every 2^`sweep_shift` records, in a round of 2^`round_bits`.
     pub(super) sweep_shift: u8,
-    pub(super) sweep_round: u32,
+    pub(super) round_bits: u8,
+    halvings: u8,
     pub(super) two_lanes: bool,
     /// The bytes of an exact key, or 0.
     pub(super) exact_width: u8,
@@ -50,12 +53,40 @@ impl Shape {
     ///
     /// A window outside 1 to 2^24, or a rate outside 1e-9 to 1.
     pub const fn with_rate(last: usize, rate: f64) -> Result<Self, ShapeError> {
+        Self::with_bucket_size(last, rate, BUCKET_SIZE)
+    }
+
+    /// As [`with_rate`](Self::with_rate), with 1, 2 or 4 keys for each bucket in place of 4. A call
+    /// searches one bucket, so fewer keys make it quicker, and take more RAM.
+    ///
+    /// ```
+    /// use sievelet::dedup::Shape;
+    ///
+    /// let quick = Shape::with_bucket_size(1_000, 0.001, 2)?;
+    /// assert_eq!((quick.bucket_size(), quick.table_bytes()), (Some(2), 3_628));
+    /// # Ok::<(), sievelet::ShapeError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`with_rate`](Self::with_rate), or [`ShapeError::BucketSizeUnsupported`].
+    pub const fn with_bucket_size(
+        last: usize,
+        rate: f64,
+        bucket_size: u32,
+    ) -> Result<Self, ShapeError> {
         let last = narrow(last);
         check!(check_window(last));
         check!(check_rate(rate));
-        let mut shape = Self::new(last, 0, 0);
+        let halvings = match bucket_size {
+            4 => 0,
+            2 => 1,
+            1 => 2,
+            _ => return Err(ShapeError::BucketSizeUnsupported),
+        };
+        let mut shape = Self::new(last, 0, 0, halvings);
         while shape.rate() > rate {
-            shape = Self::new(last, shape.remainder_bits() + 1, 0);
+            shape = Self::new(last, shape.remainder_bits() + 1, 0, halvings);
         }
         Ok(shape)
     }
@@ -70,18 +101,21 @@ impl Shape {
         let last = narrow(last);
         check!(check_window(last));
         match K::WIDTH {
-            Some(0..=4) => Ok(Self::new(last, 0, 4)),
-            Some(5..=8) => Ok(Self::new(last, 0, 8)),
+            Some(0..=4) => Ok(Self::new(last, 0, 4, 0)),
+            Some(5..=8) => Ok(Self::new(last, 0, 8, 0)),
             _ => Err(ShapeError::KeyTooWide),
         }
     }
 
     /// The remainder takes at least what the link leaves of a slot.
     #[inline(always)]
-    const fn new(last: u32, remainder_bits: u32, exact_width: u8) -> Self {
+    const fn new(last: u32, remainder_bits: u32, exact_width: u8, halvings: u8) -> Self {
         let link_bits = bit_length(last - 1);
         let (buckets, slot_bits) = match exact_width {
-            0 => (last.div_ceil(KEYS_PER_BUCKET), hashed_slot_bits(last)),
+            0 => (
+                (last << halvings).div_ceil(BUCKET_SIZE),
+                hashed_slot_bits(last),
+            ),
             // The bucket says as many bits of the key as the link takes from the slot.
             _ => (1 << link_bits, 32),
         };
@@ -117,7 +151,8 @@ impl Shape {
             rests,
             tag_bits: tag_bits as u8,
             sweep_shift: (bit_length(headroom) - bit_length(sweep_round)) as u8,
-            sweep_round,
+            round_bits: (bit_length(sweep_round) - 1) as u8,
+            halvings,
             two_lanes: exact_width == 0 && needs_two_lanes(buckets, tag_bits + rest_bits),
             exact_width,
         }
@@ -146,6 +181,15 @@ impl Shape {
         match self.exact_width {
             0 => None,
             width => Some(width as usize),
+        }
+    }
+
+    /// The keys for each bucket, on average, when the window is full. An `exact` filter has no choice.
+    #[must_use]
+    pub const fn bucket_size(&self) -> Option<u32> {
+        match self.exact_width {
+            0 => Some(BUCKET_SIZE >> self.halvings),
+            _ => None,
         }
     }
 
@@ -218,7 +262,9 @@ impl Shape {
         };
         [
             self.last,
-            remainder_bits | (self.exact_width as u32) << 8,
+            remainder_bits
+                | (self.exact_width as u32) << 8
+                | (self.halvings as u32) << HALVINGS_SHIFT,
             0,
         ]
     }
@@ -227,12 +273,17 @@ impl Shape {
     pub(crate) const fn from_parameters(
         [last, details, unused]: [u32; 3],
     ) -> Result<Self, ShapeError> {
-        match (last, details, unused) {
-            (1..=MAX_WINDOW, bits @ 1..=32, 0) if fills_a_slot(last, bits) => {
-                Ok(Self::new(last, bits, 0))
+        match (
+            last,
+            details & low_mask(HALVINGS_SHIFT),
+            details >> HALVINGS_SHIFT,
+            unused,
+        ) {
+            (1..=MAX_WINDOW, bits @ 1..=32, halvings @ 0..=2, 0) if fills_a_slot(last, bits) => {
+                Ok(Self::new(last, bits, 0, halvings as u8))
             }
-            (1..=MAX_WINDOW, EXACT_U32 | EXACT_U64, 0) => {
-                Ok(Self::new(last, 0, (details >> 8) as u8))
+            (1..=MAX_WINDOW, EXACT_U32 | EXACT_U64, 0, 0) => {
+                Ok(Self::new(last, 0, (details >> 8) as u8, 0))
             }
             _ => Err(ShapeError::InvalidLayout),
         }
@@ -267,14 +318,11 @@ const fn check_window(last: u32) -> Result<(), ShapeError> {
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.exact_width {
-            0 => write!(
-                f,
-                "last {}, {}-bit remainders",
-                self.last,
-                self.remainder_bits()
-            ),
-            width => write!(f, "last {}, exact u{}", self.last, width * 8),
+        let (last, bits) = (self.last, self.remainder_bits());
+        match self.bucket_size() {
+            Some(BUCKET_SIZE) => write!(f, "last {last}, {bits}-bit remainders"),
+            Some(size) => write!(f, "last {last}, {bits}-bit remainders, bucket size {size}"),
+            None => write!(f, "last {last}, exact u{}", self.exact_width * 8),
         }
     }
 }
@@ -287,9 +335,9 @@ mod tests {
     fn stored_numbers_are_taken_only_if_a_shape_would_store_them() {
         let windows = (0..=24).flat_map(|bits| [(1 << bits) - 1, 1 << bits, (1 << bits) + 1]);
         for last in windows.filter(|&last| check_window(last).is_ok()) {
-            for bits in 1..=32 {
-                let stored = [last, bits, 0];
-                let is_own = Shape::new(last, bits, 0).parameters() == stored;
+            for (bits, halvings) in (1..=32).flat_map(|bits| [0, 1, 2, 3].map(|it| (bits, it))) {
+                let stored = [last, bits | u32::from(halvings) << HALVINGS_SHIFT, 0];
+                let is_own = Shape::new(last, bits, 0, halvings.min(2)).parameters() == stored;
                 assert_eq!(Shape::from_parameters(stored).is_ok(), is_own, "{stored:?}");
             }
         }

@@ -128,7 +128,7 @@ impl TimedRing {
                 _ => {}
             }
         }
-        self.ring.observe(shape, table, lookup)
+        self.ring.observe(shape, table, lookup, false)
     }
 
     /// Out of line, or its caller would first copy every register onto the stack.

@@ -49,15 +49,17 @@ pub struct TimedDedup<S, T: ?Sized = AnyKey> {
 /// The type of a [`TimedDedup`](struct@crate::TimedDedup) filter: as [`Dedup!`](crate::Dedup!), with a horizon in
 /// the caller's ticks.
 ///
-/// Put `key: TYPE` first to make it [take only that type](crate::Takes).
+/// Put `key: TYPE` first to make it [take only that type](crate::Takes). With a rate, put
+/// `bucket_size: 2` or `1` last to make it [quicker and larger](crate::dedup::Shape::with_bucket_size).
 ///
 /// ```
 /// use sievelet::TimedDedup;
 ///
 /// type Heard = TimedDedup![last: 1_000, rate: 0.001, within: 600_000];
+/// type Quick = TimedDedup![last: 1_000, rate: 0.001, within: 600_000, bucket_size: 2];
 /// type Frames = TimedDedup![last: 128, exact: u32, within: 9_000];
 ///
-/// assert!(size_of::<Heard>() <= 3_430);
+/// assert_eq!((size_of::<Heard>(), size_of::<Quick>()), (3_332, 3_708));
 /// assert_eq!(Frames::SHAPE.horizon(), 9_000);
 /// ```
 #[macro_export]
@@ -69,15 +71,15 @@ macro_rules! TimedDedup {
             ::core::result::Result::Err(error) => ::core::result::Result::Err(error),
         })
     };
-    (@storage last: $last:expr, rate: $rate:expr, within: $within:expr $(,)?) => {
-        $crate::TimedDedup![@within $within, $last, rate: $rate]
+    (@storage last: $last:expr, rate: $rate:expr, within: $within:expr $(, bucket_size: $size:expr)? $(,)?) => {
+        $crate::TimedDedup![@within $within, $last, rate: $rate $(, bucket_size: $size)?]
     };
     (@storage last: $last:expr, exact: $key:ty, within: $within:expr $(,)?) => {
         $crate::TimedDedup![@within $within, $last, exact: $key]
     };
     (@storage $($other:tt)*) => {
         $crate::__usage!(
-            "write `last: W, rate: R, within: T` or `last: W, exact: u32, within: T`, after any `key: TYPE`"
+            "write `last: W, rate: R, within: T` or `last: W, exact: u32, within: T`, after any `key: TYPE`; with a rate, `bucket_size: B` may come last"
         )
     };
     ($($size:tt)*) => { $crate::TimedDedup<$crate::TimedDedup!(@storage $($size)*)> };

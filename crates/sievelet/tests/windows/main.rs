@@ -43,6 +43,33 @@ fn a_full_chain_refuses_and_counts_until_a_record_leaves() {
 }
 
 #[test]
+fn a_chain_is_as_long_at_any_bucket_size() {
+    for size in [1, 2] {
+        let shape = Shape::with_bucket_size(100, 1e-9, size).unwrap();
+        let mut filter = Dedup::with_buffer(shape, vec![0; shape.table_bytes()]).unwrap();
+        one_bucket()
+            .take(30)
+            .for_each(|key| _ = filter.observe(&key));
+        assert_eq!((filter.len(), filter.refused()), (24, 6));
+    }
+}
+
+#[test]
+fn the_bucket_size_is_four_unless_it_is_one_or_two() {
+    type Four = TimedDedup![key: u32, last: 1_000, rate: 0.001, within: 9, bucket_size: 4,];
+    type One = TimedDedup![last: 1_000, rate: 0.001, within: 9, bucket_size: 1];
+    assert_eq!(Ok(Four::SHAPE.window()), Shape::with_rate(1_000, 0.001));
+    assert_eq!(One::new().layout().parameters(), [1_000, 0x02_00_0A, 9]);
+    assert_eq!(size_of::<One>(), 4_580);
+    for size in [0, 3, 8] {
+        assert_eq!(
+            Shape::with_bucket_size(9, 0.1, size),
+            Err(ShapeError::BucketSizeUnsupported)
+        );
+    }
+}
+
+#[test]
 fn a_full_chain_opens_when_it_expires() {
     let mut filter = <TimedDedup![last: 100, rate: 1e-9, within: 100]>::new();
     let keys: Vec<u32> = one_bucket().take(25).collect();
@@ -163,6 +190,7 @@ fn garbage_in_the_table_causes_no_panic_and_no_endless_walk() {
         for shape in [
             Shape::exact::<u32>(window as usize),
             Shape::with_rate(window as usize, 0.01),
+            Shape::with_bucket_size(window as usize, 0.01, 1),
         ]
         .map(Result::unwrap)
         {

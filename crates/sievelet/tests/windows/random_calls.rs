@@ -125,11 +125,13 @@ fn run(shape: Shape, horizon: Option<u32>, seed: u32, calls: u32, lossy: bool) {
     );
 }
 
-fn strict_shapes(window: u32) -> [Shape; 3] {
+fn strict_shapes(window: u32) -> [Shape; 5] {
     [
         Shape::exact::<u32>(window as usize),
         Shape::exact::<u64>(window as usize),
         Shape::with_rate(window as usize, 1e-9),
+        Shape::with_bucket_size(window as usize, 1e-9, 2),
+        Shape::with_bucket_size(window as usize, 1e-9, 1),
     ]
     .map(Result::unwrap)
 }
@@ -180,13 +182,10 @@ fn false_positives_never_cause_a_missed_duplicate() {
         (16_384, 0.99),
     ] {
         for (seed, horizon) in (0..).zip(HORIZONS) {
-            run(
-                Shape::with_rate(window as usize, rate).unwrap(),
-                horizon,
-                seed,
-                100_000,
-                true,
-            );
+            for size in [1, 2, 4] {
+                let shape = Shape::with_bucket_size(window as usize, rate, size).unwrap();
+                run(shape, horizon, seed, 100_000, true);
+            }
         }
     }
 }

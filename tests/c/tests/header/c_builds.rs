@@ -154,6 +154,8 @@ fn a_bad_size_is_one_error_in_plain_words() {
         ("DEDUP", "100, 1000000001", RATE),
         ("DEDUP", "100, 4000000000", RATE),
         ("TIMED_DEDUP", "100, 10000000000, 9", RATE),
+        ("DEDUP", "100, 1000, 9000", "the_bucket_size_must_be"),
+        ("TIMED_DEDUP", "100, 1000, 9, 3", "the_bucket_size_must_be"),
         ("TIMED_DEDUP", "100, 1000, 0", HORIZON),
         ("TIMED_DEDUP", "100, 1000, -1", HORIZON),
         ("TIMED_DEDUP_EXACT_U32", "100, 1073741825", HORIZON),

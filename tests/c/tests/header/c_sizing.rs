@@ -20,7 +20,8 @@ fn compile(gcc: &Compiler, text: &str) {
 }
 
 /// For each width of remainder, the strictest rate that it meets and the first that it does not.
-fn rates_at_boundaries(last: u32) -> Vec<u32> {
+fn rates_at_boundaries(last: u32, bucket_size: u32) -> Vec<u32> {
+    let untimed = |last, rate| untimed(last, rate).with_bucket_size(bucket_size);
     let mut rates = vec![2];
     loop {
         let shape = untimed(last, OneIn(*rates.last().unwrap())).untimed_shape();
@@ -62,23 +63,24 @@ fn remainders_have_rust_s_width_on_both_sides_of_every_boundary() {
     ];
     windows.extend((0..40).map(|_| up_to_bits(24)));
     let mut pairs = Vec::new();
-    for last in windows {
-        pairs.extend(
-            rates_at_boundaries(last)
-                .into_iter()
-                .map(|one_in| (last, one_in)),
-        );
+    for (last, size) in windows
+        .into_iter()
+        .flat_map(|last| [1, 2, 4].map(|size| (last, size)))
+    {
+        let rates = rates_at_boundaries(last, size);
+        pairs.extend(rates.into_iter().map(|one_in| (last, one_in, size)));
     }
-    pairs.extend((0..500).map(|_| (up_to_bits(24), up_to_bits(30).clamp(2, MAX_ONE_IN))));
+    pairs.extend((0..500).map(|_| (up_to_bits(24), up_to_bits(30).clamp(2, MAX_ONE_IN), 4)));
     pairs.sort_unstable();
     pairs.dedup();
     assert!(pairs.len() > 2_000, "{}", pairs.len());
 
     let mut text = String::new();
-    for (last, one_in) in pairs {
-        let name = format!("last_{last}_one_in_{one_in}");
-        let [_, bits, _] = untimed(last, OneIn(one_in)).layout().parameters();
-        text += &format!("SIEVELET_SIZE_FOR_RATE_({name}, {last}, {one_in})\n");
+    for (last, one_in, size) in pairs {
+        let name = format!("last_{last}_one_in_{one_in}_size_{size}");
+        let window = untimed(last, OneIn(one_in)).with_bucket_size(size);
+        let bits = window.layout().parameters()[1] as u8;
+        text += &format!("SIEVELET_SIZE_FOR_RATE_({name}, {last}, {one_in}, {size})\n");
         text += &assertion(&name, &format!("{name}_details_"), bits as usize);
     }
     compile(&gcc, &text);
@@ -98,6 +100,10 @@ fn types_and_snapshots_have_rust_s_size_around_every_power_of_two() {
         let one_in = 10_u32.pow(index as u32 % 9 + 1);
         for (turn, accuracy) in (index..).zip([OneIn(one_in), ExactU32, ExactU64]) {
             let window = [untimed(last, accuracy), timed(last, accuracy, 9)][turn % 2];
+            let window = match (accuracy, 1 << (index % 3)) {
+                (OneIn(_), size @ (1 | 2)) => window.with_bucket_size(size),
+                _ => window,
+            };
             let (name, layout) = (format!("last_{last}_{index}_{turn}"), window.layout());
             let snapshot_bytes = FRAME_BYTES + layout.table_bytes() + 4 * layout.kind().registers();
             text += &window.declaration(&name);

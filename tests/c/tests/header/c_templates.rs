@@ -35,6 +35,7 @@ fn every_method_builds_with_no_warning_and_works() {
 fn a_bad_argument_is_refused_in_plain_words() {
     let mistakes = [
         ("TimedDedup<0, 1000, 9>", "the_window_must_be"),
+        ("Dedup<9, 9, 8>", "the_bucket_size_must_be"),
         ("Dedup<9, 1>", "the_rate_must_be"),
         ("History<int, int, 65536>", "the_number_of_records_must_be"),
         ("History<int, int, 9, 0>", "the_horizon_must_be"),

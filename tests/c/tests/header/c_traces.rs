@@ -35,6 +35,7 @@ fn replay_options(window: Window) -> String {
         last,
         accuracy: OneIn(one_in),
         within: Some(within),
+        ..
     } = window
     else {
         unreachable!()

@@ -92,6 +92,12 @@ fn our_windows() {
     window.full_chain::<ours::Window>(0);
     timed.full_chain::<ours::TimedWindow>(0);
 
+    row("Dedup, 0.1%, bucket size 2", 400_000).window::<u32, ours::HalvedWindow>();
+    row("TimedDedup, 0.1%, bucket size 2", 400_000).window::<u32, ours::HalvedTimedWindow>();
+    row("TimedDedup, 0.1%, bucket size 1", 400_000).window::<u32, ours::QuarteredTimedWindow>();
+    row("TimedDedup, 0.03%", 400_000).window::<u32, ours::WholeBytes>();
+    row("TimedDedup, 0.02%, bucket size 2", 400_000).window::<u32, ours::HalvedWholeBytes>();
+
     row("TimedDedup, 0.1%, run-time shape", 400_000).window::<u32, in_buffer::TimedWindow>();
 
     type Strictest = sievelet::TimedDedup![last: KEYS, rate: 1e-9, within: HORIZON];

@@ -247,11 +247,11 @@ fn sets() {
 fn windows() {
     {
         use dedup::Shape;
-        fixed!(window: Dedup [last: 1, rate: 0.1] [last: 1_000, rate: 0.001] [last: MILLION, rate: 1e-9] [last: 1_000, exact: u64]);
+        fixed!(window: Dedup [last: 1, rate: 0.1] [last: 1_000, rate: 0.001] [last: MILLION, rate: 1e-9] [last: 1_000, exact: u64] [last: 1_000, rate: 0.001, bucket_size: 2]);
         each_key::<Dedup![last: MILLION, rate: 1e-9]>();
     }
     use timed_dedup::Shape;
-    fixed!(timed: TimedDedup [last: 1_000, rate: 0.001, within: 600_000] [last: 128, exact: u32, within: 9_000]);
+    fixed!(timed: TimedDedup [last: 1_000, rate: 0.001, within: 600_000] [last: 128, exact: u32, within: 9_000] [last: MILLION, rate: 1e-9, within: 9, bucket_size: 1]);
     type Largest = TimedDedup![last: MILLION, rate: 1e-9, within: 9_000];
     calls!(
         Largest,
@@ -317,7 +317,7 @@ fn run_time_shapes() {
                 .is_ok(),
         );
         black_box(
-            dedup::Shape::with_rate(any(), any())
+            dedup::Shape::with_bucket_size(any(), any(), any())
                 .and_then(|shape| shape.within(any()))
                 .is_ok(),
         );

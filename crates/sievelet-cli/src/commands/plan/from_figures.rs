@@ -17,14 +17,13 @@ use crate::reports::language::Language;
 use crate::reports::words::{figure, rate_in_words};
 use crate::{Error, Result};
 
-/// The rates that are tried against a budget have one digit, and go down to ten to the minus this.
-const FINEST_RATE_EXPONENT: u32 = 9;
 const COARSEST_RATE: f64 = 0.9;
 
 #[derive(Default, Serialize)]
 pub struct Report {
     filters: Vec<Offer>,
     unfit: Vec<Unfit>,
+    quicker: Option<Offer>,
     xor: Option<ListOffer>,
     /// The length of a tick that `within` assumes, if the horizon had a unit.
     tick_ms: Option<u32>,
@@ -123,16 +122,15 @@ impl Report {
         let offer = |accuracy| WindowFilter::new(last, ticks, accuracy).map(|filter| filter.offer);
         let rate = match (args.rate, args.bytes) {
             (None, Some(_)) => {
-                let digit_rates = (1..=FINEST_RATE_EXPONENT).rev().flat_map(|exponent| {
-                    (1..10).filter_map(move |digit| format!("{digit}e-{exponent}").parse().ok())
-                });
                 let mut fitting =
-                    digit_rates.filter(|&rate| self.admits(offer(Accuracy::Rate(rate))));
+                    window::round_rates().filter(|&rate| self.admits(offer(Accuracy::Rate(rate))));
                 // If none fits, the coarsest says how much more it would take.
                 fitting.next().unwrap_or(COARSEST_RATE)
             }
             (rate, _) => rate.unwrap_or(window::DEFAULT_RATE),
         };
+        self.quicker =
+            WindowFilter::quicker(last, ticks, rate).filter(|it| self.is_within_budget(it));
         for accuracy in [Accuracy::Rate(rate), Accuracy::ExactU32, Accuracy::ExactU64] {
             self.add(WindowFilter::kind(ticks), accuracy.exact(), offer(accuracy));
         }
@@ -213,6 +211,10 @@ impl Display for Report {
                 &rate_in_words(offer.rate),
                 offer.line_in(self.language),
             ])?;
+        }
+        if let Some(offer) = &self.quicker {
+            writeln!(f)?;
+            offer.write_as_quicker(f, self.language)?;
         }
         if let Some(list) = &self.xor {
             writeln!(f, "\n{list}:\n  {}", list.command)?;

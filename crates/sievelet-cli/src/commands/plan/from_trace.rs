@@ -8,13 +8,14 @@ use crate::analysis::by_counter;
 use crate::analysis::sightings::Sightings;
 use crate::analysis::sweep;
 use crate::filters::window::{Accuracy, DEFAULT_RATE, WindowFilter};
-use crate::reports::advice::Report;
+use crate::reports::advice::{Offers, Report};
 use crate::reports::console::Console;
 use crate::reports::plot;
 use crate::{Error, Result};
 
 pub fn run(file: &Path, within_ms: Option<u32>, args: Args, mut console: Console) -> Result<()> {
-    let accuracy = Accuracy::Rate(args.rate.unwrap_or(DEFAULT_RATE));
+    let rate = args.rate.unwrap_or(DEFAULT_RATE);
+    let accuracy = Accuracy::Rate(rate);
     // A rate that no window can have is refused before a long read.
     WindowFilter::new(1, within_ms, accuracy).map_err(Error::usage)?;
     let picture = args
@@ -27,7 +28,11 @@ pub fn run(file: &Path, within_ms: Option<u32>, args: Args, mut console: Console
     let advice = Advice::of(&trace, &sightings, within_ms, accuracy);
     let filter = WindowFilter::new(advice.last, Some(advice.horizon_ms), accuracy);
     let filter = filter.map_err(Error::usage)?;
-    let offers = (by_counter::find(&trace, &advice, &filter), filter.offer);
+    let offers = Offers {
+        by_counter: by_counter::find(&trace, &advice, &filter),
+        quicker: WindowFilter::quicker(advice.last, Some(advice.horizon_ms), rate),
+        smallest: filter.offer,
+    };
 
     let mut sweep = None;
     if let Some(picture) = picture {

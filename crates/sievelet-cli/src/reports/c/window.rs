@@ -32,7 +32,10 @@ pub fn declare(
         Some(_) => ("TIMED_DEDUP", "TimedDedup"),
         None => ("DEDUP", "Dedup"),
     };
-    let numbers = format!("{}{accuracy}{}", shape.capacity(), horizon_argument(within));
+    let mut numbers = format!("{}{accuracy}{}", shape.capacity(), horizon_argument(within));
+    if let Some(size @ (1 | 2)) = shape.bucket_size() {
+        numbers += &format!(", /* bucket size */ {size}");
+    }
     Some(Declaration {
         c: format!("SIEVELET_{kind}{macro_suffix}(seen, {numbers});"),
         cpp: format!("using Seen = sievelet::{class}{class_suffix}<{numbers}>;"),
@@ -43,10 +46,12 @@ pub fn declare(
 /// A whole number next to 1 / `rate`. Rounding either way may pass to another shape, and the two
 /// languages could then not exchange snapshots.
 fn one_in(shape: Shape, rate: f64) -> Option<u32> {
+    let size = shape.bucket_size()?;
     let gives_shape = |one_in: u32| {
         let one_in = f64::from(one_in);
         shape.rate() * one_in < 1.0 - ROUNDING
-            && Shape::with_rate(shape.capacity(), (1.0 + ROUNDING) / one_in) == Ok(shape)
+            && Shape::with_bucket_size(shape.capacity(), (1.0 + ROUNDING) / one_in, size)
+                == Ok(shape)
     };
     let rounded_up = ((1.0 - ROUNDING) / rate).ceil() as u32;
     [rounded_up, rounded_up - 1, rounded_up + 1]

@@ -44,6 +44,13 @@ pub const WINDOWS: &[Window] = &[
     untimed(32_768, ExactU32),
     untimed(49_151, OneIn(1_000)),
     timed(65_536, OneIn(1_000_000_000), 1_000_000),
+    // More buckets widen the heads sooner.
+    untimed(3, OneIn(9)).with_bucket_size(1),
+    untimed(127, OneIn(1_000)).with_bucket_size(1),
+    timed(128, OneIn(1_000_000_000), 500).with_bucket_size(1),
+    timed(129, OneIn(1_000), 500).with_bucket_size(2),
+    untimed(1_000, OneIn(1_000)).with_bucket_size(2),
+    untimed(61, OneIn(100)).with_bucket_size(4),
 ];
 
 /// `None` if there is no compiler, and then the current test is skipped.

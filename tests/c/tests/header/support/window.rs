@@ -15,6 +15,8 @@ pub struct Window {
     pub last: u32,
     pub accuracy: Accuracy,
     pub within: Option<u32>,
+    /// `None` leaves it out of the declaration.
+    bucket_size: Option<u32>,
 }
 
 pub const fn untimed(last: u32, accuracy: Accuracy) -> Window {
@@ -22,6 +24,7 @@ pub const fn untimed(last: u32, accuracy: Accuracy) -> Window {
         last,
         accuracy,
         within: None,
+        bucket_size: None,
     }
 }
 
@@ -30,10 +33,18 @@ pub const fn timed(last: u32, accuracy: Accuracy, within: u32) -> Window {
         last,
         accuracy,
         within: Some(within),
+        bucket_size: None,
     }
 }
 
 impl Window {
+    pub const fn with_bucket_size(self, size: u32) -> Self {
+        Self {
+            bucket_size: Some(size),
+            ..self
+        }
+    }
+
     pub fn declaration(&self, name: &str) -> String {
         let (suffix, one_in) = match self.accuracy {
             Accuracy::OneIn(one_in) => ("", format!(", {one_in}")),
@@ -45,13 +56,20 @@ impl Window {
             None => ("", String::new()),
         };
         let last = self.last;
-        format!("SIEVELET_{prefix}DEDUP{suffix}({name}, {last}{one_in}{within});\n")
+        let size = self
+            .bucket_size
+            .map_or(String::new(), |size| format!(", {size}"));
+        format!("SIEVELET_{prefix}DEDUP{suffix}({name}, {last}{one_in}{within}{size});\n")
     }
 
     pub fn untimed_shape(&self) -> dedup::Shape {
         let last = self.last as usize;
         let shape = match self.accuracy {
-            Accuracy::OneIn(one_in) => dedup::Shape::with_rate(last, 1.0 / f64::from(one_in)),
+            Accuracy::OneIn(one_in) => dedup::Shape::with_bucket_size(
+                last,
+                1.0 / f64::from(one_in),
+                self.bucket_size.unwrap_or(4),
+            ),
             Accuracy::ExactU32 => dedup::Shape::exact::<u32>(last),
             Accuracy::ExactU64 => dedup::Shape::exact::<u64>(last),
         };
