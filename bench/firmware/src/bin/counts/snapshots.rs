@@ -1,14 +1,17 @@
-//! Sets that are queried where their snapshots lie.
+//! Saving, restoring and parsing, and sets that are queried where their snapshots lie.
 
 use core::hint::black_box;
 use core::ops::Range;
 
 use bench_firmware::Subject;
+use bench_firmware::ours::TimedWindow;
 use sievelet::Filter;
 use sievelet::raw::Parts;
-use sievelet_snapshot::{Snapshot, save};
+use sievelet_snapshot::{FixedSize, Snapshot, restore, save};
 
+use crate::counter::count;
 use crate::keys::Numbered;
+use crate::trace;
 use crate::workload::{Row, STRANGERS, Tally};
 
 const FLASH_BYTES: usize = 4_096;
@@ -65,5 +68,58 @@ impl Row {
             0
         });
         self.report::<u32>(&[("hit", hits), ("miss", misses)]);
+    }
+}
+
+/// A filter, and room for its snapshot at an odd address, which no call may rely on to be even.
+#[repr(C)]
+struct Kept {
+    filter: TimedWindow,
+    padding: u8,
+    bytes: [u8; TimedWindow::SNAPSHOT_BYTES],
+}
+
+#[inline(never)]
+extern "C" fn saves(kept: &mut Kept, _: &(), _: u32) -> bool {
+    black_box(&save(&kept.filter, black_box(&mut kept.bytes))).is_ok()
+}
+
+#[inline(never)]
+extern "C" fn restores(kept: &mut Kept, _: &(), _: u32) -> bool {
+    black_box(&restore(&mut kept.filter, black_box(&kept.bytes))).is_ok()
+}
+
+#[inline(never)]
+extern "C" fn parses(kept: &mut Kept, _: &(), _: u32) -> bool {
+    black_box(&Snapshot::parse(black_box(&kept.bytes))).is_ok()
+}
+
+impl Row {
+    /// Saves, restores and parses a full `TimedDedup`. The keys do not change these counts.
+    #[inline(never)]
+    pub fn whole_snapshot(self) {
+        if trace::is_on() {
+            return;
+        }
+        let mut original = TimedWindow::new();
+        for key in 0..self.keys {
+            Subject::insert(&mut original, &u32::nth(key), key);
+        }
+        let kept = &mut Kept {
+            filter: original.clone(),
+            padding: 0,
+            bytes: [0; _],
+        };
+        let measure = |name, call, kept: &mut Kept| {
+            let (instructions, worked) = count(call, kept, &(), 0);
+            assert!(worked, "{name} failed");
+            self.print::<u32>(name, instructions);
+        };
+        self.print::<u32>("bytes", kept.bytes.len());
+        measure("save", saves, kept);
+        kept.filter.clear();
+        measure("restore", restores, kept);
+        measure("parse", parses, kept);
+        assert!(kept.filter == original);
     }
 }
