@@ -87,7 +87,7 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
     #[inline(always)]
     pub(crate) fn fill(&mut self, output: &mut [u8]) -> usize {
         let mut filled = 0;
-        while let Some(room) = output.get_mut(filled..)
+        while let Some(room @ [_, ..]) = output.get_mut(filled..)
             && let count @ 1.. = self.produce(room)
         {
             filled += count;
@@ -95,7 +95,7 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
         filled
     }
 
-    /// Writes some of the next bytes: a run of a plain table, or else one.
+    /// Writes some of the next bytes: a run of a plain table, one compressed byte, or a word.
     #[inline(never)]
     fn produce(&mut self, room: &mut [u8]) -> usize {
         let (filter, offset) = (self.filter, self.produced);
@@ -104,24 +104,19 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
         let ([next, ..], 1..) = (&mut *room, left) else {
             return 0;
         };
-        let mut count = 1;
-        if offset < HEADER_BYTES {
-            *next = byte_of(self.header_word(offset / WORD), offset);
+        let count = if offset < HEADER_BYTES {
+            copy_word(self.header_word(offset / WORD), offset, room)
         } else if left <= CHECKSUM_BYTES {
-            *next = byte_of(self.checksum.0, CHECKSUM_BYTES - left);
+            copy_word(self.checksum.0, CHECKSUM_BYTES - left, room)
         } else if let Some(offset) = trailer.checked_sub(left) {
-            *next = byte_of(filter.register(offset / WORD).unwrap_or(0), offset);
+            copy_word(filter.register(offset / WORD).unwrap_or(0), offset, room)
         } else if let Some(compressor) = self.coding.compressor() {
             *next = compressor.next_byte(filter.table());
+            1
         } else {
-            count = copy(
-                filter
-                    .table()
-                    .get(offset - HEADER_BYTES..)
-                    .unwrap_or_default(),
-                room,
-            );
-        }
+            let rest = filter.table().get(offset - HEADER_BYTES..);
+            copy(rest.unwrap_or_default(), room)
+        };
         if left > CHECKSUM_BYTES {
             self.checksum = self
                 .checksum
@@ -152,8 +147,9 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
     }
 }
 
-/// The byte at this offset of a run of words, given the word that holds it.
-#[inline(always)]
-fn byte_of(word: u32, offset: usize) -> u8 {
-    (word >> (offset % WORD * 8)) as u8
+/// Copies a word from the byte at this offset of a run of words on, and tells how many bytes fit.
+#[inline(never)]
+fn copy_word(word: u32, offset: usize, room: &mut [u8]) -> usize {
+    let bytes = word.to_le_bytes();
+    copy(bytes.get(offset % WORD..).unwrap_or_default(), room)
 }

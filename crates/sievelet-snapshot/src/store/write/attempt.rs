@@ -154,10 +154,7 @@ impl Attempt {
 
 /// The CRC of the bytes in reverse. Forwards, every label has the same CRC, so an old one that a
 /// worn page has kept would pass for the new one.
-#[inline(never)]
+#[inline(always)]
 fn digest(bytes: &[u8]) -> u32 {
-    bytes
-        .rchunks(1)
-        .fold(Checksum::EMPTY, Checksum::followed_by)
-        .0
+    Checksum::of_reversed(bytes).0
 }
