@@ -43,13 +43,18 @@ pub(crate) struct Encoder<'a, F: ?Sized, C> {
     key_type: KeyType,
     coding: C,
     checksum: Checksum,
+    /// Whether `checksum` covers the whole snapshot, so that a second pass need not compute it.
+    is_summed: bool,
     produced: usize,
 }
 
 #[cfg(feature = "store")]
 impl<F: ?Sized> Encoder<'_, F, Plain> {
     pub(crate) fn rewind(&mut self) {
-        (self.checksum, self.produced) = (Checksum::EMPTY, 0);
+        self.produced = 0;
+        if !self.is_summed {
+            self.checksum = Checksum::EMPTY;
+        }
     }
 }
 
@@ -61,6 +66,7 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
             key_type,
             coding,
             checksum: Checksum::EMPTY,
+            is_summed: false,
             produced: 0,
         }
     }
@@ -117,7 +123,8 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
             let rest = filter.table().get(offset - HEADER_BYTES..);
             copy(rest.unwrap_or_default(), room)
         };
-        if left > CHECKSUM_BYTES {
+        self.is_summed |= left <= CHECKSUM_BYTES;
+        if !self.is_summed {
             self.checksum = self
                 .checksum
                 .followed_by(room.get(..count).unwrap_or_default());

@@ -9,4 +9,4 @@ pub(crate) use label::{Form, LABEL_BYTES, Label};
 pub(crate) use pages::{Pages, Piece};
 pub use record::Stored;
 pub(crate) use record::{Rank, Record};
-pub(crate) use sizes::{DEFAULT_BUFFER, ERASED, Sizes};
+pub(crate) use sizes::{DEFAULT_BUFFER, ERASED, Sizes, fill_erased};

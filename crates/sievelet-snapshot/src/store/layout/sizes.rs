@@ -1,9 +1,20 @@
 //! A device's sizes, as the store uses them.
 
+use core::hint::black_box;
+
 use super::label::LABEL_BYTES;
 
 /// What erased flash reads as. Writing it programs no bit.
 pub(crate) const ERASED: u8 = 0xFF;
+
+/// For a few bytes, or none. `memset` is slower at that, and takes 350 bytes of flash.
+#[inline(never)]
+pub(crate) fn fill_erased(bytes: &mut [u8]) {
+    for byte in bytes {
+        *byte = ERASED;
+        black_box(());
+    }
+}
 
 /// The bytes that a store moves at a time, unless it is told otherwise.
 pub(crate) const DEFAULT_BUFFER: usize = 64;

@@ -2,7 +2,7 @@
 
 use super::inquiry::{Finding, Inquiry};
 use crate::store::job::{Job, Request};
-use crate::store::layout::{ERASED, Pages, Piece, Sizes};
+use crate::store::layout::{Pages, Piece, Sizes, fill_erased};
 use crate::store::read::Survey;
 use crate::store::region::Region;
 
@@ -71,7 +71,7 @@ impl<'a, D: Sizes, J: Job<D>, const BUFFER: usize> Runner<'a, D, J, BUFFER> {
                 Request::Write(piece) => {
                     let words = self.state.buffer.start(D::whole_words(piece.len));
                     let (bytes, padding) = words.split_at_mut_checked(piece.len as usize)?;
-                    padding.fill(ERASED);
+                    fill_erased(padding);
                     self.job.fill(bytes);
                     return Some(Call::Write(region.pages.start + piece.offset, words));
                 }

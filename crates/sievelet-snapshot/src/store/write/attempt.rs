@@ -3,7 +3,7 @@
 
 use crate::format::Checksum;
 use crate::store::job::Request;
-use crate::store::layout::{ERASED, Pages, Piece, Record, Sizes};
+use crate::store::layout::{Pages, Piece, Record, Sizes, fill_erased};
 use crate::store::region::Region;
 
 pub(crate) struct Attempt {
@@ -101,7 +101,7 @@ impl Attempt {
         source: impl FnOnce(usize, &mut [u8]),
     ) {
         if self.is_at_label() {
-            bytes.fill(ERASED);
+            fill_erased(bytes);
             Pages::<D>::label_of(&self.record).encode(bytes);
         } else {
             source(self.position as usize, bytes);

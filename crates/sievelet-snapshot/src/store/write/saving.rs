@@ -36,7 +36,7 @@ impl<D: Sizes, S: Source> Job<D> for Saving<'_, S> {
     }
 
     fn fill(&mut self, bytes: &mut [u8]) {
-        let source = |position, piece: &mut [u8]| self.source.fill_from(position, piece);
+        let source = |position, piece: &mut [u8]| _ = self.source.fill_from(position, piece);
         self.progress.attempt.fill::<D>(bytes, source);
     }
 

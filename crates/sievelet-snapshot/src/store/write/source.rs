@@ -7,14 +7,18 @@ use crate::format::copy;
 use crate::header::RawHeader;
 use crate::intact::Intact;
 use crate::store::error::Error as StoreError;
-use crate::store::layout::{ERASED, LABEL_BYTES, Label};
+use crate::store::layout::{LABEL_BYTES, Label, fill_erased};
 use crate::{Error, KeyType, Snapshot};
+
+/// A source is screened in steps as long as this many labels. More would deepen the stack.
+const SCREENED_LABELS: usize = 4;
 
 pub(crate) trait Source {
     fn byte_len(&self) -> usize;
 
-    /// Fills `piece` from this position, which is zero or where the last piece ended.
-    fn fill_from(&mut self, position: usize, piece: &mut [u8]);
+    /// Fills `piece` from this position, which is zero or where the last piece ended. Tells how many
+    /// bytes it had for that.
+    fn fill_from(&mut self, position: usize, piece: &mut [u8]) -> usize;
 }
 
 impl<F: Parts + ?Sized> Source for Encoder<'_, F, Plain> {
@@ -22,11 +26,11 @@ impl<F: Parts + ?Sized> Source for Encoder<'_, F, Plain> {
         self.byte_len()
     }
 
-    fn fill_from(&mut self, position: usize, piece: &mut [u8]) {
+    fn fill_from(&mut self, position: usize, piece: &mut [u8]) -> usize {
         if position == 0 {
             self.rewind();
         }
-        self.fill(piece);
+        self.fill(piece)
     }
 }
 
@@ -35,8 +39,8 @@ impl Source for &[u8] {
         self.len()
     }
 
-    fn fill_from(&mut self, position: usize, piece: &mut [u8]) {
-        copy(self.get(position..).unwrap_or_default(), piece);
+    fn fill_from(&mut self, position: usize, piece: &mut [u8]) -> usize {
+        copy(self.get(position..).unwrap_or_default(), piece)
     }
 }
 
@@ -53,18 +57,21 @@ pub(crate) fn screened<S: Source, E>(source: &mut S) -> Result<&mut S, StoreErro
 #[inline(always)]
 pub(crate) fn holds_label(bytes: &[u8]) -> bool {
     let mut places = bytes.windows(LABEL_BYTES);
-    places.any(|bytes| Label::decode(bytes).is_some())
+    places.any(|bytes| bytes.first() == Some(&Label::FIRST_BYTE) && Label::decode(bytes).is_some())
 }
 
 #[inline(never)]
 fn yields_label(source: &mut impl Source) -> bool {
-    let mut window = [[0; LABEL_BYTES]; 2];
-    for position in (0..source.byte_len()).step_by(LABEL_BYTES) {
-        let [earlier, later] = &mut window;
-        copy(later, earlier);
+    let mut window = [[0; LABEL_BYTES]; 1 + SCREENED_LABELS];
+    for position in (0..source.byte_len()).step_by(SCREENED_LABELS * LABEL_BYTES) {
+        // A label may straddle two steps.
+        let [earlier, .., last] = &mut window;
+        copy(last, earlier);
+        let [_, later @ ..] = &mut window;
+        let later = later.as_flattened_mut();
+        let count = source.fill_from(position, later);
         // Erased flash follows a snapshot.
-        later.fill(ERASED);
-        source.fill_from(position, later);
+        fill_erased(later.get_mut(count..).unwrap_or_default());
         if holds_label(window.as_flattened()) {
             return true;
         }
