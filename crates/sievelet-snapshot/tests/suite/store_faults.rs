@@ -4,6 +4,7 @@ use sievelet_snapshot::restore;
 use sievelet_snapshot::store::{Error, Store};
 
 use crate::support::flash::{Busy, Device, FAILURE, Nor, Tear};
+use crate::support::labels::is_label;
 use crate::support::recipe::{Bloom, TimedDedup};
 use crate::support::specimen::Specimen;
 use crate::support::{HEADER_BYTES, edited, plain, reseal};
@@ -196,5 +197,43 @@ fn a_snapshot_that_spells_a_label_is_refused() {
         assert_eq!(store.save(&forged), Err(Error::HoldsLabel));
         assert_eq!(store.save_snapshot(&bytes), Err(Error::HoldsLabel));
         assert_eq!(loaded(store.flash_mut()), Some(version(2)));
+    }
+}
+
+/// Sets the word at `offset` so that the bytes have this CRC, by running the CRC backwards.
+fn force_crc(bytes: &mut [u8], offset: usize, wanted: u32) {
+    let crc = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    bytes[offset..][..4].fill(0);
+    let (mut word, polynomial) = (
+        crc.checksum(bytes) ^ wanted,
+        crc.algorithm.poly.reverse_bits(),
+    );
+    for _ in 0..8 * (bytes.len() - offset) {
+        word = match word >> 31 {
+            0 => word << 1,
+            _ => (word ^ polynomial) << 1 | 1,
+        };
+    }
+    bytes[offset..][..4].copy_from_slice(&word.to_le_bytes());
+}
+
+#[test]
+fn a_label_that_erased_flash_would_complete_is_refused() {
+    // A clear's label. Its length is the snapshot's checksum, and its own checksum is left erased.
+    let mut label = *b"SR\x10\x00....\0\0\0\0";
+    force_crc(&mut label, 4, u32::MAX);
+    assert!(is_label(&[&label[..], &[0xFF; 4]].concat()));
+    for keys in 20..100 {
+        let shape = sievelet::bloom::Shape::with_rate(keys, 0.01).unwrap();
+        let table = vec![0; shape.table_bytes()];
+        let mut forged = sievelet::Bloom::with_buffer(shape, table).unwrap();
+        let mut bytes = plain(&forged);
+        let end = bytes.len();
+        bytes[end - label.len()..].copy_from_slice(&label);
+        force_crc(&mut bytes[..end - 4], HEADER_BYTES, 0);
+        restore(&mut forged, &bytes).unwrap();
+        let mut store = boot(after_saves(2));
+        assert_eq!(store.save(&forged), Err(Error::HoldsLabel), "{end} bytes");
+        assert_eq!(store.save_snapshot(&bytes), Err(Error::HoldsLabel));
     }
 }

@@ -63,14 +63,15 @@ pub(crate) fn holds_label(bytes: &[u8]) -> bool {
 #[inline(never)]
 fn yields_label(source: &mut impl Source) -> bool {
     let mut window = [[0; LABEL_BYTES]; 1 + SCREENED_LABELS];
-    for position in (0..source.byte_len()).step_by(SCREENED_LABELS * LABEL_BYTES) {
+    // Erased flash follows a snapshot, and may complete a label that starts in its last bytes.
+    let end = source.byte_len() + LABEL_BYTES;
+    for position in (0..end).step_by(SCREENED_LABELS * LABEL_BYTES) {
         // A label may straddle two steps.
         let [earlier, .., last] = &mut window;
         copy(last, earlier);
         let [_, later @ ..] = &mut window;
         let later = later.as_flattened_mut();
         let count = source.fill_from(position, later);
-        // Erased flash follows a snapshot.
         fill_erased(later.get_mut(count..).unwrap_or_default());
         if holds_label(window.as_flattened()) {
             return true;
