@@ -102,27 +102,32 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
     }
 
     /// Writes some of the next bytes: a run of a plain table, one compressed byte, or a word.
+    /// `room` must not be empty, or a compressed byte would be lost.
     #[inline(never)]
     fn produce(&mut self, room: &mut [u8]) -> usize {
         let (filter, offset) = (self.filter, self.produced);
         let left = self.byte_len() - offset;
         let trailer = trailer_bytes(filter.layout().kind());
-        let ([next, ..], 1..) = (&mut *room, left) else {
+        if left == 0 {
             return 0;
-        };
-        let count = if offset < HEADER_BYTES {
-            copy_word(self.header_word(offset / WORD), offset, room)
+        }
+        let word;
+        let bytes = if offset < HEADER_BYTES {
+            word = self.header_word(offset / WORD).to_le_bytes();
+            word.get(offset % WORD..)
         } else if left <= CHECKSUM_BYTES {
-            copy_word(self.checksum.0, CHECKSUM_BYTES - left, room)
+            word = self.checksum.0.to_le_bytes();
+            word.get(CHECKSUM_BYTES - left..)
         } else if let Some(offset) = trailer.checked_sub(left) {
-            copy_word(filter.register(offset / WORD).unwrap_or(0), offset, room)
+            word = filter.register(offset / WORD).unwrap_or(0).to_le_bytes();
+            word.get(offset % WORD..)
         } else if let Some(compressor) = self.coding.compressor() {
-            *next = compressor.next_byte(filter.table());
-            1
+            word = [compressor.next_byte(filter.table()), 0, 0, 0];
+            word.get(..1)
         } else {
-            let rest = filter.table().get(offset - HEADER_BYTES..);
-            copy(rest.unwrap_or_default(), room)
+            filter.table().get(offset - HEADER_BYTES..)
         };
+        let count = copy(bytes.unwrap_or_default(), room);
         self.is_summed |= left <= CHECKSUM_BYTES;
         if !self.is_summed {
             self.checksum = self
@@ -152,11 +157,4 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
                 .unwrap_or(&0),
         }
     }
-}
-
-/// Copies a word from the byte at this offset of a run of words on, and tells how many bytes fit.
-#[inline(never)]
-fn copy_word(word: u32, offset: usize, room: &mut [u8]) -> usize {
-    let bytes = word.to_le_bytes();
-    copy(bytes.get(offset % WORD..).unwrap_or_default(), room)
 }

@@ -11,7 +11,7 @@ use crate::store::layout::{LABEL_BYTES, Label, fill_erased};
 use crate::{Error, KeyType, Snapshot};
 
 /// A source is screened in steps as long as this many labels. More would deepen the stack.
-const SCREENED_LABELS: usize = 4;
+const SCREENED_LABELS: usize = 3;
 
 pub(crate) trait Source {
     fn byte_len(&self) -> usize;
@@ -55,9 +55,18 @@ pub(crate) fn screened<S: Source, E>(source: &mut S) -> Result<&mut S, StoreErro
 
 /// Whether some of the bytes spell a label, which a search could take for a record of its own.
 #[inline(always)]
-pub(crate) fn holds_label(bytes: &[u8]) -> bool {
-    let mut places = bytes.windows(LABEL_BYTES);
-    places.any(|bytes| bytes.first() == Some(&Label::FIRST_BYTE) && Label::decode(bytes).is_some())
+pub(crate) fn holds_label(mut bytes: &[u8]) -> bool {
+    const START: u8 = Label::FIRST_BYTE;
+    while let Some(place) = bytes.first_chunk::<LABEL_BYTES>() {
+        // Few bytes can start a label, so most are passed four at a time.
+        let passed = match place {
+            [START, ..] if Label::decode(place).is_some() => return true,
+            [_, START, ..] | [_, _, START, ..] | [_, _, _, START, ..] => 1,
+            _ => 4,
+        };
+        bytes = bytes.get(passed..).unwrap_or_default();
+    }
+    false
 }
 
 #[inline(never)]
