@@ -1,4 +1,4 @@
-//! `cargo xtask bench`, `size` and `accuracy`: measurements, and the parts of the manual that show them.
+//! `cargo xtask bench`, `size`, `stores` and `accuracy`: measurements, and the parts of the manual that show them.
 
 pub mod accuracy;
 mod build;
@@ -17,4 +17,5 @@ mod ranking;
 mod report;
 pub mod size;
 mod small_windows;
+pub mod stores;
 mod thumb;

@@ -24,6 +24,8 @@ enum Task {
     Bench(measure::instructions::Args),
     /// Measure the flash and stack that each filter adds, and the flash of snapshots
     Size(measure::size::Args),
+    /// Measure the flash store beside sequential-storage, under QEMU
+    Stores(measure::stores::Args),
     /// Measure the whole grid of false-positive rates, and write the manual's table and plot
     Accuracy,
     /// Make the Arduino library's zip, and use the crates as a new user would: by a git URL, and
@@ -41,6 +43,7 @@ fn run(task: Task) -> Result<()> {
         Task::Test(args) => checks::run(&args),
         Task::Bench(args) => measure::instructions::run(&args),
         Task::Size(args) => measure::size::run(&args),
+        Task::Stores(args) => measure::stores::run(&args),
         Task::Accuracy => measure::accuracy::run(),
         Task::Package => release::package::run(),
         Task::Semver(args) => release::semver::run(&args),

@@ -6,6 +6,10 @@
 #![no_std]
 #![no_main]
 
+#[cfg(feature = "stores")]
+#[path = "stores/keepers.rs"]
+mod keepers;
+
 use core::hint::black_box;
 
 use bench_firmware::ours::TimedWindow;
@@ -14,8 +18,10 @@ use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNo
 use sievelet_snapshot::store::Store;
 use sievelet_snapshot::{restore, save};
 
-/// A driver with the micro:bit's sizes and next to no code, so that the figure is the store's own.
-struct Flash;
+/// A driver with next to no code, so that the figure is the store's own.
+struct Flash<const PAGE: usize>;
+
+const MICROBIT_PAGE: usize = 1_024;
 
 #[inline(never)]
 fn access(offset: u32, bytes: *const u8, length: usize) -> Result<(), NorFlashErrorKind> {
@@ -23,11 +29,11 @@ fn access(offset: u32, bytes: *const u8, length: usize) -> Result<(), NorFlashEr
     black_box(Ok(()))
 }
 
-impl ErrorType for Flash {
+impl<const PAGE: usize> ErrorType for Flash<PAGE> {
     type Error = NorFlashErrorKind;
 }
 
-impl ReadNorFlash for Flash {
+impl<const PAGE: usize> ReadNorFlash for Flash<PAGE> {
     const READ_SIZE: usize = 4;
 
     fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
@@ -39,9 +45,9 @@ impl ReadNorFlash for Flash {
     }
 }
 
-impl NorFlash for Flash {
+impl<const PAGE: usize> NorFlash for Flash<PAGE> {
     const WRITE_SIZE: usize = 4;
-    const ERASE_SIZE: usize = 1_024;
+    const ERASE_SIZE: usize = PAGE;
 
     fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
         access(from, core::ptr::null(), to as usize)
@@ -69,12 +75,31 @@ fn main() -> ! {
         black_box(&restore(filter, black_box(&[])));
     }
     if cfg!(with = "store")
-        && let Ok(mut store) = Store::new(Flash, black_box(0..0))
+        && let Ok(mut store) = Store::new(Flash::<MICROBIT_PAGE>, black_box(0..0))
     {
         black_box(&store.load(filter));
         black_box(&store.save(filter));
     }
+    #[cfg(feature = "stores")]
+    keepers::visit_chosen(Linking(filter));
     halt()
+}
+
+/// Links a boot and a save, as the program `stores` makes them.
+#[cfg(feature = "stores")]
+struct Linking<'a>(&'a mut TimedWindow);
+
+#[cfg(feature = "stores")]
+impl keepers::Visitor for Linking<'_> {
+    type Flash = Flash<{ keepers::PAGE }>;
+
+    fn visit<K: keepers::Keeper<Self::Flash>>(self) {
+        let buffer = black_box(&mut [][..]);
+        if let Some(mut keeper) = K::open(Flash) {
+            black_box(keeper.load(self.0, buffer));
+            black_box(keeper.save(self.0, buffer));
+        }
+    }
 }
 
 fn halt() -> ! {
