@@ -3,8 +3,8 @@
 use core::hint::black_box;
 use core::ops::Range;
 
-use bench_firmware::Subject;
 use bench_firmware::ours::TimedWindow;
+use bench_firmware::{Subject, insert};
 use sievelet::Filter;
 use sievelet::raw::Parts;
 use sievelet_snapshot::{FixedSize, Snapshot, restore, save};
@@ -103,7 +103,8 @@ impl Row {
         }
         let mut original = TimedWindow::new();
         for key in 0..self.keys {
-            Subject::insert(&mut original, &u32::nth(key), key);
+            // Through the counted function: a second copy of its code would change its count.
+            insert(&mut original, &u32::nth(key), key);
         }
         let kept = &mut Kept {
             filter: original.clone(),
