@@ -43,13 +43,18 @@ pub(crate) struct Encoder<'a, F: ?Sized, C> {
     key_type: KeyType,
     coding: C,
     checksum: Checksum,
+    /// Whether `checksum` covers the whole snapshot, so that a second pass need not compute it.
+    is_summed: bool,
     produced: usize,
 }
 
 #[cfg(feature = "store")]
 impl<F: ?Sized> Encoder<'_, F, Plain> {
     pub(crate) fn rewind(&mut self) {
-        (self.checksum, self.produced) = (Checksum::EMPTY, 0);
+        self.produced = 0;
+        if !self.is_summed {
+            self.checksum = Checksum::EMPTY;
+        }
     }
 }
 
@@ -61,6 +66,7 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
             key_type,
             coding,
             checksum: Checksum::EMPTY,
+            is_summed: false,
             produced: 0,
         }
     }
@@ -87,7 +93,7 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
     #[inline(always)]
     pub(crate) fn fill(&mut self, output: &mut [u8]) -> usize {
         let mut filled = 0;
-        while let Some(room) = output.get_mut(filled..)
+        while let Some(room @ [_, ..]) = output.get_mut(filled..)
             && let count @ 1.. = self.produce(room)
         {
             filled += count;
@@ -95,34 +101,35 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
         filled
     }
 
-    /// Writes some of the next bytes: a run of a plain table, or else one.
+    /// Writes some of the next bytes: a run of a plain table, one compressed byte, or a word.
+    /// `room` must not be empty, or a compressed byte would be lost.
     #[inline(never)]
     fn produce(&mut self, room: &mut [u8]) -> usize {
         let (filter, offset) = (self.filter, self.produced);
         let left = self.byte_len() - offset;
         let trailer = trailer_bytes(filter.layout().kind());
-        let ([next, ..], 1..) = (&mut *room, left) else {
+        if left == 0 {
             return 0;
-        };
-        let mut count = 1;
-        if offset < HEADER_BYTES {
-            *next = byte_of(self.header_word(offset / WORD), offset);
-        } else if left <= CHECKSUM_BYTES {
-            *next = byte_of(self.checksum.0, CHECKSUM_BYTES - left);
-        } else if let Some(offset) = trailer.checked_sub(left) {
-            *next = byte_of(filter.register(offset / WORD).unwrap_or(0), offset);
-        } else if let Some(compressor) = self.coding.compressor() {
-            *next = compressor.next_byte(filter.table());
-        } else {
-            count = copy(
-                filter
-                    .table()
-                    .get(offset - HEADER_BYTES..)
-                    .unwrap_or_default(),
-                room,
-            );
         }
-        if left > CHECKSUM_BYTES {
+        let word;
+        let bytes = if offset < HEADER_BYTES {
+            word = self.header_word(offset / WORD).to_le_bytes();
+            word.get(offset % WORD..)
+        } else if left <= CHECKSUM_BYTES {
+            word = self.checksum.0.to_le_bytes();
+            word.get(CHECKSUM_BYTES - left..)
+        } else if let Some(offset) = trailer.checked_sub(left) {
+            word = filter.register(offset / WORD).unwrap_or(0).to_le_bytes();
+            word.get(offset % WORD..)
+        } else if let Some(compressor) = self.coding.compressor() {
+            word = [compressor.next_byte(filter.table()), 0, 0, 0];
+            word.get(..1)
+        } else {
+            filter.table().get(offset - HEADER_BYTES..)
+        };
+        let count = copy(bytes.unwrap_or_default(), room);
+        self.is_summed |= left <= CHECKSUM_BYTES;
+        if !self.is_summed {
             self.checksum = self
                 .checksum
                 .followed_by(room.get(..count).unwrap_or_default());
@@ -150,10 +157,4 @@ impl<'a, F: Parts + ?Sized, C: Coding> Encoder<'a, F, C> {
                 .unwrap_or(&0),
         }
     }
-}
-
-/// The byte at this offset of a run of words, given the word that holds it.
-#[inline(always)]
-fn byte_of(word: u32, offset: usize) -> u8 {
-    (word >> (offset % WORD * 8)) as u8
 }
