@@ -197,6 +197,27 @@ pub(crate) fn bounds_table(figures: &Figures) -> String {
     table(&[&header[..], &MODELS].concat(), rows)
 }
 
+pub(crate) fn snapshot_table(figures: &Figures) -> String {
+    let mut rows = Vec::new();
+    for row in rows_with(figures, "save") {
+        for call in ["save", "restore", "parse"] {
+            let mut cells = vec![format!("`{call}`"), whole(row.get("M0", "bytes"))];
+            cells.extend(["RV32", "M4", "M0"].map(|core| whole(row.get(core, call))));
+            rows.push(cells);
+        }
+    }
+    table(
+        &[
+            "Call",
+            "Bytes",
+            "RV32 instructions",
+            "M4 instructions",
+            "M0 instructions",
+        ],
+        rows,
+    )
+}
+
 pub(crate) fn readme_table(figures: &Figures) -> String {
     let rows = HEADLINES.map(|(filter, calls)| {
         let row = Row {

@@ -31,6 +31,7 @@ pub(crate) fn show(figures: &Figures, small: &Figures, save: bool) -> Result<()>
     let full = full_tables(figures, small);
     let summaries = [
         ("bounds", tables::bounds_table(figures)),
+        ("snapshots", tables::snapshot_table(figures)),
         ("crossover", small_windows::crossover_table(small)),
         ("ranking", ranking::changes_table(figures)),
     ];

@@ -196,6 +196,7 @@ fn main() -> ! {
     if cfg!(not(feature = "peers")) {
         our_sets();
         our_sets_in_snapshots();
+        row("TimedDedup, 0.1%, as a snapshot", 0).whole_snapshot();
         our_windows();
         our_records();
         our_typed_filters();
