@@ -103,8 +103,9 @@ impl<S: StorageMut<Shape>, T: ?Sized> Dedup<S, T> {
             || {
                 let lookup = state.search(shape, table, *seed, key);
                 // In the benchmark, any other window is quicker without this.
-                let frees_registers =
-                    const { matches!(S::FIXED, Some(shape) if shape.exact_width == 0) };
+                let frees_registers = const {
+                    matches!(S::FIXED, Some(shape) if shape.exact_width == 0 && shape.last > 4)
+                };
                 state.observe(shape, table, &lookup, frees_registers)
             },
         )
