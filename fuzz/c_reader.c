@@ -1,4 +1,5 @@
-/* A libFuzzer target for the parts of c/sievelet.h that read snapshots. See docs/snapshots.md. */
+/* A libFuzzer target for the parts of c/sievelet.h that read snapshots.
+ * See docs/contributing/testing.md. */
 
 #include <stdlib.h>
 #include <string.h>

@@ -147,10 +147,7 @@ fn compare(count: usize, mut rows: Vec<Row>) {
 fn main() {
     println!("| Filter | Keys | Bits per key | Measured rate | Insert / hit / miss, ns |");
     println!("|---|---|---|---|---|");
-    let run = || {
-        compare(1_000_000, rows!(1_000_000));
-        compare(10_000_000, rows!(10_000_000));
-    };
+    let run = || compare(1_000_000, rows!(1_000_000));
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(run);
     worker
         .expect("a thread starts")

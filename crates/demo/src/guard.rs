@@ -132,7 +132,7 @@ impl fmt::Display for Report {
         let (lookups, absent, records) = (figure(LOOKUPS as u64), self.absent, self.records);
         writeln!(
             f,
-            "{lookups} lookups, {absent} of them for absent keys, in {records} records"
+            "{lookups} lookups, {absent} of them for absent keys, in {records} entries"
         )?;
         let (bytes, indexing) = (self.filter_bytes, self.indexing);
         writeln!(

@@ -1,4 +1,4 @@
-//! The code in docs/boards.md, and cargo's own commands in a board's folder.
+//! The code in the pages on boards, and cargo's own commands in a board's folder.
 //!
 //! These replace the demo's binaries and the boards' images, so they run apart from the other tests.
 
@@ -10,16 +10,32 @@ use emulator::Board;
 use object::Object;
 use tooling::{cargo, command, manual};
 
-/// The page's code blocks in one language.
+const PAGES: [&str; 3] = [
+    "docs/boards.md",
+    "docs/radio.md",
+    "docs/contributing/porting.md",
+];
+
+fn pages() -> String {
+    PAGES.map(|page| manual::read(page).unwrap()).concat()
+}
+
+/// The pages' code blocks in one language.
 fn blocks(language: &str) -> Vec<String> {
-    let page = manual::read("docs/boards.md").unwrap();
-    let blocks: Vec<_> = manual::code_blocks(&page)
+    let blocks: Vec<_> = manual::code_blocks(&pages())
         .inspect(|(tag, _)| assert!(["c", "rust", "sh", "text"].contains(tag), "untested: {tag}"))
         .filter(|(tag, _)| *tag == language)
         .map(|(_, code)| code.to_owned())
         .collect();
     assert!(!blocks.is_empty());
     blocks
+}
+
+/// The block of text that follows `script` at once, which is a part of its output.
+fn shown_output(script: &str) -> Option<String> {
+    let pages = pages();
+    let (_, rest) = pages.split_once(&format!("```sh\n{script}```\n```text\n"))?;
+    rest.split("```").next().map(str::to_owned)
 }
 
 fn any_source_contains(folder: &Path, code: &str) -> bool {
@@ -40,6 +56,12 @@ fn each_rust_block_is_a_piece_of_firmware_that_is_built_and_run() {
 }
 
 #[test]
+fn the_scenarios_with_figures_show_their_output() {
+    let shown = blocks("sh").into_iter().filter_map(|it| shown_output(&it));
+    assert_eq!(shown.count(), 5);
+}
+
+#[test]
 fn each_c_block_is_a_piece_of_the_relay_in_c() {
     let relay = manual::read("boards/freertos/relay.c").unwrap();
     for code in blocks("c") {
@@ -52,7 +74,12 @@ fn each_c_block_is_a_piece_of_the_relay_in_c() {
 fn the_commands_work() {
     for script in blocks("sh") {
         let mut shell = Command::new("sh");
-        command::output(shell.args(["-ec", &script]).current_dir(tooling::root())).unwrap();
+        let output =
+            command::output(shell.args(["-ec", &script]).current_dir(tooling::root())).unwrap();
+        assert!(
+            output.contains(&shown_output(&script).unwrap_or_default()),
+            "{script}{output}"
+        );
     }
     for board in Board::all() {
         // A later revision has no folder of its own.

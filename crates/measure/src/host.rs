@@ -3,7 +3,11 @@
 use anyhow::Result;
 use tooling::{cargo, command};
 
-use crate::manual::{PERFORMANCE, replace_section};
+use crate::manual::replace_section;
+
+const PAGE: &str = "bench/baseline/host.md";
+/// Marks the rows whose times vary too much between runs to be kept.
+const LARGE: &str = "| 10 M |";
 
 pub(crate) fn time(save: bool) -> Result<()> {
     let mut report = String::new();
@@ -21,8 +25,11 @@ pub(crate) fn time(save: bool) -> Result<()> {
     let lists = format!("Sets that are built once:\n\n{}", run("lists", "")?);
     print!("\n{lists}");
     if save {
-        replace_section(PERFORMANCE, "host lists", &lists)?;
-        replace_section(PERFORMANCE, "host", report.trim_start())?;
+        let steady = lists
+            .split_inclusive('\n')
+            .filter(|row| !row.contains(LARGE));
+        replace_section(PAGE, "host lists", &steady.collect::<String>())?;
+        replace_section(PAGE, "host", report.trim_start())?;
     }
     Ok(())
 }

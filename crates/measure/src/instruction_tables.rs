@@ -13,17 +13,27 @@ pub(crate) const WINDOW_CALLS: &[&str] = &["new", "duplicate"];
 pub(crate) const RECORD_CALLS: &[&str] = &["made", "renewed"];
 pub(crate) const COUNTER_CALLS: &[&str] = &["in order", "copy"];
 
-const HEADLINES: [(&str, &[&str]); 10] = [
+const HEADLINES: [(&str, &[&str]); 6] = [
     ("TimedDedup, 0.1%", WINDOW_CALLS),
     ("TimedDedup, 0.1%, bucket size 2", WINDOW_CALLS),
-    ("Dedup, 0.1%", WINDOW_CALLS),
     ("Dedup, exact u32", WINDOW_CALLS),
     ("heapless HistoryBuf", WINDOW_CALLS),
     ("Bloom, 1%", SET_CALLS),
-    ("BlockedBloom, 1%", SET_CALLS),
-    ("CountingBloom, 1%", SET_CALLS),
-    ("Cuckoo, 0.012%", SET_CALLS),
     ("fastbloom with foldhash, 1%", SET_CALLS),
+];
+
+/// Rows with one of these in their names stand only in the full tables.
+const DETAILS: [&str; 10] = [
+    "TimedDedup, 1e-9",
+    "of 1,024",
+    "1,000 records",
+    "BlockedBloom, 1%, in",
+    "Cuckoo, 0.012%, in",
+    "relocations",
+    "bits at run time",
+    "fastbloom, 1%",
+    "xorf Xor8",
+    "Cuckoo, 3%",
 ];
 
 /// Each filter and key width that has this quantity, with `u32` keys first.
@@ -169,7 +179,9 @@ pub(crate) fn headline_table(figures: &Figures, calls: &[&str]) -> String {
         "M4 instructions",
         "M0 instructions",
     ];
-    let rows = headline_rows(figures, calls).into_iter().map(|row| {
+    let mut rows = headline_rows(figures, calls);
+    rows.retain(|row| !DETAILS.iter().any(|detail| row.filter.contains(detail)));
+    let rows = rows.into_iter().map(|row| {
         let mut cells = vec![row.filter.into(), whole(row.get("M0", "bytes")), row.rate()];
         let measures = ["M4", "M0"].into_iter().chain(MODELS);
         cells.extend(measures.map(|measure| row.means(measure, calls)));

@@ -43,7 +43,7 @@ pub fn needs() -> Vec<Need> {
 /// The options of `cargo xtask bench`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Time the filters on this host instead, with a million and ten million keys
+    /// Time the filters on this host instead, with a million keys
     #[arg(long)]
     host: bool,
     /// Write the result into the manual, and make the counts and cycles the new baseline

@@ -8,7 +8,6 @@ use tooling::manual::read;
 use tooling::root;
 
 pub(crate) const PERFORMANCE: &str = "docs/performance.md";
-pub(crate) const SNAPSHOTS: &str = "docs/snapshots.md";
 
 /// Replaces what lies between `<!-- name -->` and `<!-- end -->` in a page.
 pub(crate) fn replace_section(page: &str, name: &str, content: &str) -> Result<()> {

@@ -16,8 +16,15 @@ use crate::{ranking, small_windows};
 const FULL_TABLES: &str = "bench/baseline/tables.md";
 const PREFACE: &str = "# Every count
 
-`cargo xtask bench --save` writes this page. [Performance](../../docs/performance.md) gives the method.
+`cargo xtask bench --save` writes this page. [Measuring](../../docs/contributing/measuring.md) gives the method.
 Instructions are counted under emulation. Cycles come from a model, and were not timed on a chip.
+";
+const RANKING: &str = "
+## Where the slow multiplier changes the ranking
+
+This compares every two filters of a workload, with its narrowest key, except the sets that are only read. It lists a
+filter that is ahead with the fast multiplier, and more than 5% behind with the slow one.
+
 ";
 const WORKLOADS: [(&str, &[&str]); 4] = [
     ("windows", WINDOW_CALLS),
@@ -33,7 +40,6 @@ pub(crate) fn show(figures: &Figures, small: &Figures, save: bool) -> Result<()>
         ("bounds", tables::bounds_table(figures)),
         ("snapshots", tables::snapshot_table(figures)),
         ("crossover", small_windows::crossover_table(small)),
-        ("ranking", ranking::changes_table(figures)),
     ];
     println!("{full}\n## Summaries");
     summaries
@@ -47,8 +53,6 @@ pub(crate) fn show(figures: &Figures, small: &Figures, save: bool) -> Result<()>
     for (name, table) in summaries.iter().chain(&headlines) {
         replace_section(PERFORMANCE, name, table)?;
     }
-    let small = small_windows::headline_table(small);
-    replace_section(PERFORMANCE, "small windows", &small)?;
     replace_section("README.md", "headlines", &tables::readme_table(figures))?;
     tables::draw_chart(figures)
 }
@@ -62,5 +66,7 @@ fn full_tables(figures: &Figures, small: &Figures) -> String {
             tables::cycles_table(figures, calls)
         );
     }
+    text += RANKING;
+    text += &ranking::changes_table(figures);
     text + "\n## Small windows\n\n" + &small_windows::full_table(small)
 }

@@ -13,7 +13,6 @@ const RIVALS: [(&str, &str); 4] = [
     ("History", "scan of records"),
 ];
 /// As many as Zephyr's Bluetooth Mesh keeps, and as Meshtastic does.
-const HEADLINE_SIZES: [u32; 2] = [32, 240];
 const MEASURES: [&str; 3] = ["M0", MODELS[0], MODELS[1]];
 const TITLES: [&str; 3] = ["Instructions", "Cycles", "Cycles, slow multiplier"];
 
@@ -31,17 +30,8 @@ fn rows_of<'a>(figures: &'a Figures, kind: &str) -> Vec<Row<'a>> {
     rows
 }
 
-pub(crate) fn headline_table(figures: &Figures) -> String {
-    sizes_table(figures, |size| HEADLINE_SIZES.contains(&size))
-}
-
 pub(crate) fn full_table(figures: &Figures) -> String {
-    sizes_table(figures, |_| true)
-}
-
-fn sizes_table(figures: &Figures, is_shown: impl Fn(u32) -> bool) -> String {
     let mut rows = rows_with(figures, "bytes");
-    rows.retain(|row| is_shown(kind_and_size(row).1));
     rows.sort_by_key(|row| kind_and_size(row).1);
     let rows = rows.iter().map(|row| {
         let (kind, size) = kind_and_size(row);

@@ -8,8 +8,9 @@ use tooling::setup;
 use crate::build::{Build, FAST, M0, SMALL};
 use crate::cores::CORES;
 use crate::figures::Figures;
-use crate::manual::{SNAPSHOTS, replace_section, table, whole};
+use crate::manual::{replace_section, table, whole};
 
+const PAGE: &str = "bench/baseline/stores.md";
 const FEATURES: &str = "stores";
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
@@ -89,7 +90,7 @@ pub fn run(args: &Args) -> Result<()> {
     let tables = tables.join("\n");
     println!("{tables}");
     if args.save {
-        replace_section(SNAPSHOTS, "stores", &tables)?;
+        replace_section(PAGE, "stores", &tables)?;
     }
     Ok(())
 }

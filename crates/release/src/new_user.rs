@@ -1,4 +1,4 @@
-//! Follows the README's "Your own firmware" to the letter, in an empty folder.
+//! Follows docs/first-firmware.md to the letter, in an empty folder.
 
 use std::fs;
 use std::path::Path;
@@ -9,24 +9,20 @@ use anyhow::{Context, Result, ensure};
 use emulator::machine::MICROBIT;
 use tooling::{cargo, command, manual, root};
 
-const HEADING: &str = "## Your own firmware";
+const PAGE: &str = "docs/first-firmware.md";
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// Makes the project in `folder`, with `source` as the URL of the crates, and boots it twice.
 /// `adapt` may change the commands that make it.
-pub(crate) fn follow_readme(
+pub(crate) fn follow_tutorial(
     folder: &Path,
     source: &str,
     adapt: impl Fn(&str) -> String,
 ) -> Result<()> {
-    let readme = manual::read("README.md")?;
-    let (_, section) = readme
-        .split_once(HEADING)
-        .context("the README has no recipe")?;
-    let section = section.split("\n## ").next().unwrap_or(section);
-    let blocks: Vec<_> = manual::code_blocks(section).map(|(_, code)| code).collect();
+    let page = manual::read(PAGE)?;
+    let blocks: Vec<_> = manual::code_blocks(&page).map(|(_, code)| code).collect();
     let [create, files @ .., expected] = &blocks[..] else {
-        anyhow::bail!("the README's recipe has lost its commands or its output");
+        anyhow::bail!("the tutorial's recipe has lost its commands or its output");
     };
 
     let mut shell = Command::new("sh");
@@ -81,8 +77,8 @@ pub(crate) fn follow_readme(
     let printed = String::from_utf8(printed)?;
     ensure!(
         printed == *expected,
-        "the README's firmware printed:\n{printed}"
+        "the tutorial's firmware printed:\n{printed}"
     );
-    eprintln!("the README's firmware dropped its duplicates, also after a reboot");
+    eprintln!("the tutorial's firmware dropped its duplicates, also after a reboot");
     Ok(())
 }

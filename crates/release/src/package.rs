@@ -11,10 +11,10 @@ use anyhow::{Context, Result, ensure};
 use emulator::machine::MICROBIT;
 use tooling::{cargo, command, root, setup};
 
-use crate::new_user::follow_readme;
+use crate::new_user::follow_tutorial;
 use crate::{COMMAND, DERIVE, LIBRARIES, arduino, manifest, oldest};
 
-/// Writes the Arduino library's zip. Builds the README's firmware and installs the command, both
+/// Writes the Arduino library's zip. Builds the tutorial's firmware and installs the command, both
 /// ways. Then builds each crate with its oldest dependencies.
 pub fn run() -> Result<()> {
     let library = arduino::write_zip(&root().join("target"))?;
@@ -23,7 +23,7 @@ pub fn run() -> Result<()> {
     setup::ensure(&MICROBIT.needs())?;
     let work = tempfile::tempdir()?;
     let url = commit_copy(work.path())?;
-    follow_readme(work.path(), &url, str::to_owned)?;
+    follow_tutorial(work.path(), &url, str::to_owned)?;
     install_and_replay(
         work.path(),
         &[
@@ -37,7 +37,7 @@ pub fn run() -> Result<()> {
     let work = tempfile::tempdir()?;
     let unpacked = unpack_archives(work.path())?;
     let by_path = LIBRARIES.map(|library| format!("cargo add --path \"$SIEVELET\"/{library}"));
-    follow_readme(work.path(), &unpacked.to_string_lossy(), |commands| {
+    follow_tutorial(work.path(), &unpacked.to_string_lossy(), |commands| {
         let others = commands.lines().filter(|line| !line.contains("--git"));
         others
             .chain(by_path.iter().map(String::as_str))
@@ -52,10 +52,10 @@ pub fn run() -> Result<()> {
     published.try_for_each(|name| oldest::check(&unpacked.join(name)))
 }
 
-/// The step of `cargo xtask test`: the README's firmware, by a git URL.
-pub fn check_readme() -> Result<()> {
+/// The step of `cargo xtask test`: the tutorial's firmware, by a git URL.
+pub fn check_tutorial() -> Result<()> {
     let work = tempfile::tempdir()?;
-    follow_readme(work.path(), &commit_copy(work.path())?, str::to_owned)
+    follow_tutorial(work.path(), &commit_copy(work.path())?, str::to_owned)
 }
 
 /// Commits the files as they are now to a new repository, and returns its URL.

@@ -1,5 +1,5 @@
-//! Runs the Rust in these pages as doc tests. The README's whole firmware is run by
-//! `cargo xtask test readme`, and the other pages by the tests of the crates that they describe.
+//! Runs the Rust in these pages as doc tests. docs/contributing/testing.md says where the other
+//! pages are tested.
 
 #![cfg(doctest)]
 
@@ -15,11 +15,17 @@ mod counters {}
 #[doc = include_str!("../../../docs/deduplicating.md")]
 mod deduplicating {}
 
+#[doc = include_str!("../../../docs/flash.md")]
+mod flash {}
+
 #[doc = include_str!("../../../docs/history.md")]
 mod history {}
 
 #[doc = include_str!("../../../docs/keys.md")]
 mod keys {}
+
+#[doc = include_str!("../../../docs/lists.md")]
+mod lists {}
 
 #[doc = include_str!("../../../docs/snapshots.md")]
 mod snapshots {}

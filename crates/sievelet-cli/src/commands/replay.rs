@@ -38,7 +38,7 @@ pub struct Args {
     /// The filter's seed; firmware with the same one gives the same verdicts
     #[arg(long, value_name = "S", value_parser = parse_seed, default_value_t = 0)]
     seed: u32,
-    /// Write `new` or `duplicate` for each record, in order of time
+    /// Write `new` or `duplicate` for each arrival, in order of time
     #[arg(long, value_name = "OUT")]
     verdicts: Option<PathBuf>,
     /// The language of the filter's declaration

@@ -149,7 +149,7 @@ impl Display for TraceSummary {
         for warning in &self.reading_warnings {
             field(f, "Warning", warning)?;
         }
-        let (records, span) = (counted(self.records, "record"), describe(self.duration_ms));
+        let (records, span) = (counted(self.records, "arrival"), describe(self.duration_ms));
         field(
             f,
             "Trace",

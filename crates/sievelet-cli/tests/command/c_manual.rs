@@ -45,6 +45,8 @@ print_bytes(saved_exact, sizeof saved_exact);
 const packet_key heard_twice = {7, 1};
 assert(is_better(heard_twice, 2) && !is_better(heard_twice, 1) && is_better(heard_twice, 3));
 assert(count_packets() == 1 && start_routes(100) && !start_routes(1001));
+assert(on_frame(7, -40, 0) && on_frame(8, -70, 0) && !on_frame(8, -60, 50000));
+assert(strongest(60000) == 7 && strongest(60001) == 8 && strongest(110001) == 0);
 assert(is_fresh(7, 100) && !is_fresh(7, 100) && frame_is_new(7, 1, 0) && !frame_is_new(7, 1, 5));
 FILE *file = tmpfile();
 assert(save_to_file(file) == SIEVELET_OK);

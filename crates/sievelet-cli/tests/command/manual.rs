@@ -1,4 +1,4 @@
-//! The shell blocks of docs/command.md, run in order in one folder, and the fields in docs/json.md.
+//! The shell blocks of the pages on the command, run in order in one folder, and the fields in docs/json.md.
 #![cfg(unix)]
 
 use std::collections::BTreeSet;
@@ -12,7 +12,11 @@ use crate::support::{BINARY, Folder, Outcome, is_installed, outside};
 
 /// Each `sh` block, with the `text` block that follows it at once, which is its output.
 fn examples() -> Option<Vec<(String, Option<String>)>> {
-    let manual = std::fs::read_to_string(outside("../../docs/command.md")?).unwrap();
+    let docs = outside("../../docs")?;
+    let pages = ["command.md", "traces.md", "lists.md"];
+    let manual = pages
+        .map(|page| std::fs::read_to_string(docs.join(page)).unwrap())
+        .concat();
     let parts: Vec<_> = manual.split("```").collect();
     let example = |index: usize| {
         let script = parts[index].strip_prefix("sh\n")?;

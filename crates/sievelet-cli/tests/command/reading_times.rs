@@ -141,7 +141,7 @@ fn times_of_day_run_on_past_midnight() {
 fn a_clock_that_starts_again_is_pointed_out() {
     let rows: String = (0..400).map(|n| format!("{},1,{n}\n", n % 200)).collect();
     replay(format!("time_ms,source,sequence\n{rows}"), "")
-        .says(&["199 rows out of order", "at record 201", "split the file"])
+        .says(&["199 rows out of order", "at arrival 201", "split the file"])
         .success();
 }
 

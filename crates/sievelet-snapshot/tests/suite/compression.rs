@@ -16,7 +16,6 @@ fn no_snapshot_grows<F: Specimen>() {
     }
 }
 
-/// With `--nocapture` this prints the manual's table.
 #[test]
 fn a_bloom_filter_with_a_twentieth_of_its_keys_shrinks_to_35_percent() {
     for (keys, rate) in [
@@ -36,12 +35,10 @@ fn a_bloom_filter_with_a_twentieth_of_its_keys_shrinks_to_35_percent() {
             };
             (0..20).map(length).max().unwrap()
         };
-        let lengths = [0, keys / 20, keys / 4, keys].map(&mut longest);
-        let whole = sievelet_snapshot::byte_len(shape);
-        println!("{keys} keys at {rate}: {whole} bytes; empty, 1/20, 1/4, full: {lengths:?}");
+        let (length, whole) = (longest(keys / 20), sievelet_snapshot::byte_len(shape));
         assert!(
-            lengths[1] * 100 <= whole * 35,
-            "{keys} at {rate}: {lengths:?} of {whole}"
+            length * 100 <= whole * 35,
+            "{keys} at {rate}: {length} of {whole}"
         );
     }
 }

@@ -10,6 +10,7 @@ use measure::compiler;
 use tooling::cargo;
 
 const FOLDER: &str = "bench/snapshot-limits";
+const PAGE: &str = "docs/snapshots.md";
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 /// What the firmware's panic handler calls, and nothing defines.
 const PANIC_SYMBOL: &str = "this_image_can_panic";
@@ -19,7 +20,7 @@ const CONTROL: (&str, u32) = ("control", 300);
 /// The opt-level, and cargo's features.
 const IMAGES: [(&str, &str); 4] = [("s", ""), ("z", ""), ("3", ""), ("s", "foreign-panics")];
 
-/// The most bytes that an operation may take. docs/snapshots.md states the same.
+/// The most bytes that an operation may take. The manual must state the same.
 fn limit(operation: &str) -> u32 {
     match operation {
         "Store::save_piece" | "Snapshot::migrate" => 512,
@@ -57,12 +58,17 @@ fn measure(opt_level: &str, features: &str, limits_hold: bool) -> Result<()> {
         &mut MICROBIT.command(&elf),
         TIME_LIMIT,
     )?)?;
+    let manual = tooling::manual::read(PAGE)?;
     let (mut deepest, mut excesses) = (BTreeMap::new(), Vec::new());
     for line in lines.lines() {
         let [operation, filter, bytes, "ok"] = line.split(',').collect::<Vec<_>>()[..] else {
             bail!("the firmware says: {line}");
         };
         let (bytes, limit): (u32, _) = (bytes.parse()?, limit(operation));
+        ensure!(
+            manual.contains(&format!("| {limit} |")),
+            "{PAGE} lacks the limit {limit}"
+        );
         if limits_hold && bytes > limit {
             excesses.push(format!(
                 "{operation} of a {filter} takes {bytes} bytes, over {limit}"

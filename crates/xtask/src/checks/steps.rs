@@ -47,9 +47,9 @@ pub(super) const LANES: [&[Step]; 2] = [
             run: || c_reference::check().and_then(|()| measure::c_header::check()),
         },
         Step {
-            name: "readme",
+            name: "tutorial",
             needs: || [&MICROBIT.needs()[..], &[Need::Package(Package::Git)]].concat(),
-            run: release::package::check_readme,
+            run: release::package::check_tutorial,
         },
         Step {
             name: "clippy",

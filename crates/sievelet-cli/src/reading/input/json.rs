@@ -82,7 +82,7 @@ impl JsonRows {
             .filter_map(|path| path.split_once(".0."));
         arrays.next().map_or_else(String::new, |(field, _)| {
             let field = quoted(field);
-            format!("; if the records are the elements of {field}, take that array out with jq")
+            format!("; if the rows are the elements of {field}, take that array out with jq")
         })
     }
 

@@ -125,7 +125,7 @@ impl JsonStream {
             };
             let available = self.rest().len();
             if error.is_none() && length.unwrap_or(available) > LONGEST_LINE {
-                let cause = "the JSON value that starts here is longer than 1 MiB; if it holds the records in a field, take them out with jq '.field'";
+                let cause = "the JSON value that starts here is longer than 1 MiB; if it holds the rows in a field, take them out with jq '.field'";
                 return Err(fault(lines, found.line, cause));
             }
             // A number that the end of the buffer cuts in two may look complete, or look wrong.

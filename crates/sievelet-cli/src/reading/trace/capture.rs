@@ -195,7 +195,7 @@ impl Frames {
             warnings,
             notes,
             assumptions: vec![
-                format!("the records are the intact {}", protocol.frames),
+                format!("the arrivals are the intact {}", protocol.frames),
                 format!(
                     "the key is {}, {}{beacons}",
                     sender.join(", "),

@@ -20,7 +20,7 @@ impl Limits {
     pub(super) fn check(self, records: usize, key_text_bytes: usize) -> Result<(), String> {
         if records > self.records {
             let most = figure(self.records as u64);
-            Err(format!("the trace has more than {most} records: {ADVICE}"))
+            Err(format!("the trace has more than {most} arrivals: {ADVICE}"))
         } else if key_text_bytes > self.key_text_mebibytes << 20 {
             let most = figure(self.key_text_mebibytes as u64);
             Err(format!(
@@ -66,7 +66,7 @@ mod tests {
     fn the_first_record_past_the_limit_is_refused() {
         assert_eq!(records((0..100).map(|n| n.to_string())), Ok(100));
         let refusal = records((0..200).map(|n| n.to_string())).unwrap_err();
-        assert!(refusal.starts_with("t, line 102: the trace has more than 100 records"));
+        assert!(refusal.starts_with("t, line 102: the trace has more than 100 arrivals"));
     }
 
     #[test]

@@ -53,7 +53,7 @@ fn sort_by_time(records: &mut [Record]) -> Option<String> {
     );
     if let Some(record) = restart.filter(|_| count >= RESTART_ROWS) {
         note += &format!(
-            ". Time goes back for long at record {}: if a clock restarted there, this mixes separate traffic, so split the file",
+            ". Time goes back for long at arrival {}: if a clock restarted there, this mixes separate traffic, so split the file",
             figure(record)
         );
     }

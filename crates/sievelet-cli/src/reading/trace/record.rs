@@ -6,7 +6,7 @@ use super::senders::Senders;
 /// What tells packets apart: (source, sequence).
 pub type Key = (u32, u32);
 
-/// One packet's arrival.
+/// One packet's arrival, which is the word that users see.
 ///
 /// A key column keeps its values if they all fit in 32 bits. Otherwise each distinct value gets a
 /// number of its own. Either way, two keys are equal exactly when they are equal in the file.
