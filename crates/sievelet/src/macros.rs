@@ -50,19 +50,16 @@ macro_rules! __inline {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __set {
-    ($module:ident, keys: $keys:expr, rate: $rate:expr $(,)?) => {
+    ($module:ident, keys: $keys:expr, rate: $rate:expr) => {
         $crate::__inline!($crate::$module::Shape::with_rate(
             $crate::__count!($keys),
             $rate
         ))
     };
-    ($module:ident, bytes: $bytes:expr, keys: $keys:expr $(,)?) => {
+    ($module:ident, bytes: $bytes:expr, keys: $keys:expr) => {
         $crate::__inline!($crate::$module::Shape::with_budget(
             $crate::__count!($bytes),
             $crate::__count!($keys),
         ))
-    };
-    ($module:ident, $($other:tt)*) => {
-        $crate::__usage!("write `keys: N, rate: R` or `bytes: B, keys: N`, after any `key: TYPE`")
     };
 }

@@ -50,8 +50,15 @@ pub struct BlockedBloom<S, T: ?Sized = AnyKey> {
 /// ```
 #[macro_export]
 macro_rules! BlockedBloom {
-    (key: $key:ty, $($size:tt)*) => { $crate::BlockedBloom<$crate::__set!(blocked_bloom, $($size)*), $key> };
-    ($($size:tt)*) => { $crate::BlockedBloom<$crate::__set!(blocked_bloom, $($size)*)> };
+    ($(key: $key:ty,)? keys: $keys:expr, rate: $rate:expr $(,)?) => {
+        $crate::BlockedBloom<$crate::__set!(blocked_bloom, keys: $keys, rate: $rate) $(, $key)?>
+    };
+    ($(key: $key:ty,)? bytes: $bytes:expr, keys: $keys:expr $(,)?) => {
+        $crate::BlockedBloom<$crate::__set!(blocked_bloom, bytes: $bytes, keys: $keys) $(, $key)?>
+    };
+    ($($mistake:tt)*) => {
+        $crate::__usage!("write `keys: N, rate: R` or `bytes: B, keys: N`, after any `key: TYPE`")
+    };
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> BlockedBloom<S, T> {

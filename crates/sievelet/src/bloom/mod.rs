@@ -50,8 +50,15 @@ pub struct Bloom<S, T: ?Sized = AnyKey> {
 /// ```
 #[macro_export]
 macro_rules! Bloom {
-    (key: $key:ty, $($size:tt)*) => { $crate::Bloom<$crate::__set!(bloom, $($size)*), $key> };
-    ($($size:tt)*) => { $crate::Bloom<$crate::__set!(bloom, $($size)*)> };
+    ($(key: $key:ty,)? keys: $keys:expr, rate: $rate:expr $(,)?) => {
+        $crate::Bloom<$crate::__set!(bloom, keys: $keys, rate: $rate) $(, $key)?>
+    };
+    ($(key: $key:ty,)? bytes: $bytes:expr, keys: $keys:expr $(,)?) => {
+        $crate::Bloom<$crate::__set!(bloom, bytes: $bytes, keys: $keys) $(, $key)?>
+    };
+    ($($mistake:tt)*) => {
+        $crate::__usage!("write `keys: N, rate: R` or `bytes: B, keys: N`, after any `key: TYPE`")
+    };
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> Bloom<S, T> {

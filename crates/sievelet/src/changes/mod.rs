@@ -44,7 +44,7 @@ macro_rules! Changes {
     (key: $key:ty, value: $value:ty, senders: $senders:expr, within: $within:expr $(,)?) => {
         $crate::Changes<$crate::__records!($key, $value, $senders, $within), $key, $value>
     };
-    ($($other:tt)*) => {
+    ($($mistake:tt)*) => {
         $crate::__usage!("write `key: K, value: V, senders: N, within: T`")
     };
 }

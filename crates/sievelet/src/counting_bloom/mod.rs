@@ -56,8 +56,15 @@ pub struct CountingBloom<S, T: ?Sized = AnyKey> {
 /// ```
 #[macro_export]
 macro_rules! CountingBloom {
-    (key: $key:ty, $($size:tt)*) => { $crate::CountingBloom<$crate::__set!(counting_bloom, $($size)*), $key> };
-    ($($size:tt)*) => { $crate::CountingBloom<$crate::__set!(counting_bloom, $($size)*)> };
+    ($(key: $key:ty,)? keys: $keys:expr, rate: $rate:expr $(,)?) => {
+        $crate::CountingBloom<$crate::__set!(counting_bloom, keys: $keys, rate: $rate) $(, $key)?>
+    };
+    ($(key: $key:ty,)? bytes: $bytes:expr, keys: $keys:expr $(,)?) => {
+        $crate::CountingBloom<$crate::__set!(counting_bloom, bytes: $bytes, keys: $keys) $(, $key)?>
+    };
+    ($($mistake:tt)*) => {
+        $crate::__usage!("write `keys: N, rate: R` or `bytes: B, keys: N`, after any `key: TYPE`")
+    };
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> CountingBloom<S, T> {

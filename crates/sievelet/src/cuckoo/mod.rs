@@ -58,27 +58,40 @@ pub struct Cuckoo<S, T: ?Sized = AnyKey> {
 /// ```
 #[macro_export]
 macro_rules! Cuckoo {
-    (key: $key:ty, $($size:tt)*) => { $crate::Cuckoo<$crate::Cuckoo!(@storage $($size)*), $key> };
-    (@tuned $($option:ident: $value:expr,)*; $($size:tt)*) => {
-        $crate::__inline!($crate::cuckoo::Tuning::new()$(.$option($crate::__count!($value)))*.$($size)*)
+    ($(key: $key:ty,)? keys: $keys:expr, rate: $rate:expr $(, $option:ident: $value:expr)* $(,)?) => {
+        $crate::Cuckoo<
+            $crate::__tuned!($($option: $value),*; with_rate($crate::__count!($keys), $rate))
+            $(, $key)?
+        >
     };
-    (@storage keys: $keys:expr, rate: $rate:expr $(, $option:ident: $value:expr)* $(,)?) => {
-        $crate::Cuckoo![@tuned $($option: $value,)*; with_rate($crate::__count!($keys), $rate)]
+    ($(key: $key:ty,)? keys: $keys:expr, fingerprint: $bits:expr $(, $option:ident: $value:expr)* $(,)?) => {
+        $crate::Cuckoo<
+            $crate::__tuned!($($option: $value),*;
+                with_fingerprint($crate::__count!($keys), $crate::__count!($bits)))
+            $(, $key)?
+        >
     };
-    (@storage keys: $keys:expr, fingerprint: $bits:expr $(, $option:ident: $value:expr)* $(,)?) => {
-        $crate::Cuckoo![@tuned $($option: $value,)*;
-            with_fingerprint($crate::__count!($keys), $crate::__count!($bits))]
+    ($(key: $key:ty,)? bytes: $bytes:expr, keys: $keys:expr $(, $option:ident: $value:expr)* $(,)?) => {
+        $crate::Cuckoo<
+            $crate::__tuned!($($option: $value),*;
+                with_budget($crate::__count!($bytes), $crate::__count!($keys)))
+            $(, $key)?
+        >
     };
-    (@storage bytes: $bytes:expr, keys: $keys:expr $(, $option:ident: $value:expr)* $(,)?) => {
-        $crate::Cuckoo![@tuned $($option: $value,)*;
-            with_budget($crate::__count!($bytes), $crate::__count!($keys))]
-    };
-    (@storage $($other:tt)*) => {
+    ($($mistake:tt)*) => {
         $crate::__usage!(
             "write `keys: N, rate: R`, `keys: N, fingerprint: BITS` or `bytes: B, keys: N`, after any `key: TYPE`"
         )
     };
-    ($($size:tt)*) => { $crate::Cuckoo<$crate::Cuckoo!(@storage $($size)*)> };
+}
+
+/// The storage of a `Cuckoo`, from its options and the call of `Tuning` that sizes it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __tuned {
+    ($($option:ident: $value:expr),*; $($size:tt)*) => {
+        $crate::__inline!($crate::cuckoo::Tuning::new()$(.$option($crate::__count!($value)))*.$($size)*)
+    };
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> Cuckoo<S, T> {

@@ -59,26 +59,37 @@ pub struct Dedup<S, T: ?Sized = AnyKey> {
 /// ```
 #[macro_export]
 macro_rules! Dedup {
-    (key: $key:ty, $($size:tt)*) => { $crate::Dedup<$crate::Dedup!(@storage $($size)*), $key> };
-    (@shape $last:expr, rate: $rate:expr) => {
-        $crate::dedup::Shape::with_rate($crate::__count!($last), $rate)
+    ($(key: $key:ty,)? last: $last:expr, rate: $rate:expr $(, bucket_size: $size:expr)? $(,)?) => {
+        $crate::Dedup<
+            $crate::__inline!($crate::__window!($last, rate: $rate $(, bucket_size: $size)?))
+            $(, $key)?
+        >
     };
-    (@shape $last:expr, rate: $rate:expr, bucket_size: $size:expr) => {
-        $crate::dedup::Shape::with_bucket_size($crate::__count!($last), $rate, $crate::__count!($size))
+    ($(key: $key:ty,)? last: $last:expr, exact: $exact:ty $(,)?) => {
+        $crate::Dedup<$crate::__inline!($crate::__window!($last, exact: $exact)) $(, $key)?>
     };
-    (@shape $last:expr, exact: $key:ty) => {
-        $crate::dedup::Shape::exact::<$key>($crate::__count!($last))
-    };
-    (@storage last: $last:expr, rate: $rate:expr $(, bucket_size: $size:expr)? $(,)?) => {
-        $crate::__inline!($crate::Dedup!(@shape $last, rate: $rate $(, bucket_size: $size)?))
-    };
-    (@storage last: $last:expr, exact: $key:ty $(,)?) => {
-        $crate::__inline!($crate::Dedup!(@shape $last, exact: $key))
-    };
-    (@storage $($other:tt)*) => {
+    ($($mistake:tt)*) => {
         $crate::__usage!("write `last: W, rate: R` or `last: W, exact: u32`, after any `key: TYPE`; with a rate, `bucket_size: B` may come last")
     };
-    ($($size:tt)*) => { $crate::Dedup<$crate::Dedup!(@storage $($size)*)> };
+}
+
+/// The shape of a `Dedup`, which is also the window of a `TimedDedup`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __window {
+    ($last:expr, rate: $rate:expr) => {
+        $crate::dedup::Shape::with_rate($crate::__count!($last), $rate)
+    };
+    ($last:expr, rate: $rate:expr, bucket_size: $size:expr) => {
+        $crate::dedup::Shape::with_bucket_size(
+            $crate::__count!($last),
+            $rate,
+            $crate::__count!($size),
+        )
+    };
+    ($last:expr, exact: $exact:ty) => {
+        $crate::dedup::Shape::exact::<$exact>($crate::__count!($last))
+    };
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> Dedup<S, T> {

@@ -91,7 +91,7 @@ macro_rules! History {
     (key: $key:ty, value: $value:ty, last: $last:expr $(,)?) => {
         $crate::UntimedHistory<$crate::__records!($key, $value, $last), $key, $value>
     };
-    ($($other:tt)*) => {
+    ($($mistake:tt)*) => {
         $crate::__usage!("write `key: K, value: V, last: N`, and then any `within: T`; with no value, write `value: ()`")
     };
 }

@@ -61,7 +61,7 @@ macro_rules! ReplayGuard {
             $counter,
         >
     };
-    ($($other:tt)*) => {
+    ($($mistake:tt)*) => {
         $crate::__usage!("write `key: K, counter: C, senders: N`; a guard has no `bits` or `within`")
     };
 }

@@ -77,7 +77,7 @@ macro_rules! Sequences {
             within: $within,
         ]
     };
-    ($($other:tt)*) => {
+    ($($mistake:tt)*) => {
         $crate::__usage!("write `key: K, counter: C, senders: N, within: T`, with any `bits: B` after `counter`")
     };
 }

@@ -64,25 +64,32 @@ pub struct TimedDedup<S, T: ?Sized = AnyKey> {
 /// ```
 #[macro_export]
 macro_rules! TimedDedup {
-    (key: $key:ty, $($size:tt)*) => { $crate::TimedDedup<$crate::TimedDedup!(@storage $($size)*), $key> };
-    (@within $within:expr, $($window:tt)*) => {
-        $crate::__inline!(match $crate::Dedup!(@shape $($window)*) {
-            ::core::result::Result::Ok(window) => window.within($crate::__count!($within)),
-            ::core::result::Result::Err(error) => ::core::result::Result::Err(error),
-        })
+    ($(key: $key:ty,)? last: $last:expr, rate: $rate:expr, within: $within:expr $(, bucket_size: $size:expr)? $(,)?) => {
+        $crate::TimedDedup<
+            $crate::__timed!($crate::__window!($last, rate: $rate $(, bucket_size: $size)?), $within)
+            $(, $key)?
+        >
     };
-    (@storage last: $last:expr, rate: $rate:expr, within: $within:expr $(, bucket_size: $size:expr)? $(,)?) => {
-        $crate::TimedDedup![@within $within, $last, rate: $rate $(, bucket_size: $size)?]
+    ($(key: $key:ty,)? last: $last:expr, exact: $exact:ty, within: $within:expr $(,)?) => {
+        $crate::TimedDedup<$crate::__timed!($crate::__window!($last, exact: $exact), $within) $(, $key)?>
     };
-    (@storage last: $last:expr, exact: $key:ty, within: $within:expr $(,)?) => {
-        $crate::TimedDedup![@within $within, $last, exact: $key]
-    };
-    (@storage $($other:tt)*) => {
+    ($($mistake:tt)*) => {
         $crate::__usage!(
             "write `last: W, rate: R, within: T` or `last: W, exact: u32, within: T`, after any `key: TYPE`; with a rate, `bucket_size: B` may come last"
         )
     };
-    ($($size:tt)*) => { $crate::TimedDedup<$crate::TimedDedup!(@storage $($size)*)> };
+}
+
+/// The storage of a `TimedDedup`, from the shape of its window and its horizon.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __timed {
+    ($window:expr, $within:expr) => {
+        $crate::__inline!(match $window {
+            ::core::result::Result::Ok(window) => window.within($crate::__count!($within)),
+            ::core::result::Result::Err(error) => ::core::result::Result::Err(error),
+        })
+    };
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> TimedDedup<S, T> {
