@@ -45,7 +45,7 @@ impl Frame {
 }
 
 fn receive(guard: &mut Guard, frame: &Frame) -> Result<u8, Rejection> {
-    // This records nothing. It only spares the cryptography for a plain replay.
+    // This remembers nothing. It only spares the cryptography for a plain replay.
     guard
         .check(&frame.sender, frame.counter)
         .map_err(Rejection::Refused)?;

@@ -4,8 +4,8 @@
  *
  *   last    The window: how many of the latest new keys are remembered, from 1 to 2^24.
  *   one_in  A new key is taken for a duplicate at most once in this many, from 2 to 10^9.
- *   within  The horizon in your own ticks, from 1 to 2^30. A record lasts at least that long, and
- *           less than a quarter longer. `now` may wrap, but only at 2^32.
+ *   within  The horizon in your own ticks, from 1 to 2^30. A key is remembered at least that long,
+ *           and less than a quarter longer. `now` may wrap, but only at 2^32.
  *   bucket_size  It may come last in a window with `one_in`. It is 4 if left out. With 2 or 1, calls
  *           are quicker and the window is larger.
  *
@@ -13,9 +13,9 @@
  *
  *   void name_reset(name_t *, uint32_t seed)      Forgets every key, and takes a new seed.
  *   void name_clear(name_t *)                     Forgets every key, and keeps the seed.
- *   bool name_is_new(name_t *, KEY, now)          Whether the key is new. If so, it is recorded.
- *   bool name_contains(name_t *, KEY, now)        Whether the key is there. It records nothing.
- *   bool name_forget(name_t *, KEY, now)          Erases the key's record. False if it has none.
+ *   bool name_is_new(name_t *, KEY, now)          Whether the key is new. If so, it is remembered.
+ *   bool name_contains(name_t *, KEY, now)        Whether the key is there. It remembers nothing.
+ *   bool name_forget(name_t *, KEY, now)          Forgets the key. False if it is not there.
  *   uint32_t name_len(const name_t *)             How much of the window is taken.
  *   uint32_t name_refused(const name_t *)         Keys that met a full chain: a sign of an attack.
  *   The calls for snapshots, which are listed further down.
@@ -25,7 +25,7 @@
  *   bool name_peek(const name_t *, KEY, now)      As `contains`, but it does not move the clock.
  *   void name_advance(name_t *, uint32_t now)     Tells the time, with no key.
  *   void name_resume(name_t *, uint32_t ticks_off)  Carries on after the clock has restarted.
- *   uint32_t name_pushed_out(const name_t *)      Records that left a full window too early.
+ *   uint32_t name_pushed_out(const name_t *)      Keys that left a full window too early.
  *
  * KEY is `const void *key, size_t length`. With `_u32` or `_u64` after the call's name, it is one
  * integer. An exact window has no false positives, and takes only integers that it can hold whole.
@@ -153,7 +153,7 @@ typedef enum {
  * wraps, and must be authenticated. What came since the last save can be replayed after a reboot.
  *
  *   sievelet_refusal name_check(const name_t *, Key, Counter)   Ask this before you authenticate.
- *   sievelet_refusal name_accept(name_t *, Key, Counter)        Checks again, and records.
+ *   sievelet_refusal name_accept(name_t *, Key, Counter)        Checks again, and remembers it.
  *   bool name_forget(name_t *, Key)               Only when the sender's secret has changed.
  *   void name_shut(name_t *)                      Refuses everything until it is reset or restored.
  *   bool name_is_shut(const name_t *)

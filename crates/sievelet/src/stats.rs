@@ -17,8 +17,8 @@ pub struct Stats {
     pub len: u32,
     /// How many places there are.
     pub capacity: u32,
-    /// How many records had to leave before they expired. If this grows, there are too few places.
-    /// It is 0 for a `Dedup`, which has no clock to tell whether a record left too soon.
+    /// How many keys had to leave before they expired. If this grows, there are too few places.
+    /// It is 0 for a `Dedup`, which has no clock to tell whether a key left too soon.
     pub pushed_out: u32,
     /// How many keys met a full chain: see [`Dedup::refused`](crate::Dedup::refused). It is 0 for
     /// an exact filter, a `History` and the types built on one, which have no such limit.

@@ -9,10 +9,10 @@
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[must_use = "the key is recorded either way: act on the verdict"]
+#[must_use = "the key is remembered either way: act on the verdict"]
 pub enum Verdict {
-    /// Certainly not in the window, and now recorded.
+    /// Certainly not in the window, and now remembered.
     New,
-    /// In the window, or a false positive. Nothing was recorded or refreshed.
+    /// In the window, or a false positive. Nothing was remembered or refreshed.
     Duplicate,
 }

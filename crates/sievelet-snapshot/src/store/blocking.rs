@@ -41,7 +41,7 @@ pub struct Store<F, const BUFFER: usize = DEFAULT_BUFFER> {
 
 impl<F: NorFlash> Store<F> {
     /// A store in these addresses of `flash`, which must be whole erase pages. Nothing is read or
-    /// written yet. A save gives [`Error::RegionTooSmall`] unless two of its records fit.
+    /// written yet. Saving gives [`Error::RegionTooSmall`] unless the region has room for two saves.
     ///
     /// # Errors
     ///

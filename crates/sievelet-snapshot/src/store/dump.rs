@@ -5,7 +5,7 @@ use crate::{Error, Snapshot};
 
 /// Snapshots that run over a label are checked until they add up to this many times the dump.
 ///
-/// In a store, only a partly overwritten record does that, or one whose own data imitates a label.
+/// In a store, only a partly overwritten save does that, or one whose own data imitates a label.
 const OVERLAP_ALLOWANCE: usize = 8;
 
 /// Finds what a store would load, in a dump of its region or of the whole device. It needs neither
@@ -43,7 +43,7 @@ pub fn newest_in_dump(dump: &[u8]) -> Result<Option<(Stored, Snapshot<'_>)>, Err
     Ok(Some((stored, Snapshot::parse(content)?)))
 }
 
-/// The latest record that is a clear, or whose snapshot passes `has_right_checksum`.
+/// The latest save that is a clear, or whose snapshot passes `has_right_checksum`.
 fn latest_intact(
     dump: &[u8],
     latest: Found,

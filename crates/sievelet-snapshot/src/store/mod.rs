@@ -1,8 +1,9 @@
 //! Keeps the latest snapshot of a filter in NOR flash or an EEPROM, through any power cut.
 //!
-//! A save goes to the next free place in the region and never touches the snapshot before it. Its
-//! small *label* is written last, once the rest has been read back, so a load finds either the last
-//! completed snapshot or the one that was being written. Keys seen since then are forgotten.
+//! A *save* is a snapshot and a small *label*. It goes to the next free place in the region, and
+//! never touches the save before it. The label is written last, once the rest has been read back,
+//! so a load finds either the last completed save or the one that was being written. Keys seen
+//! since then are forgotten.
 //!
 //! ```
 //! use embedded_storage::nor_flash::NorFlash;
@@ -28,14 +29,14 @@
 //! # The stages of a save
 //!
 //! ```text
-//!  +--> Survey    Find the newest intact record, unless it is known.
+//!  +--> Survey    Find the newest intact save, unless it is known.
 //!  |      |
 //!  |    Place     Choose pages that spare it, and a number above every label's.
 //!  |      |       If all places have been tried, the save fails.
 //!  |      v
 //!  +--- Write <-+ Erase each page, write each piece and read it back. Write the label last.
 //!  |      |     |   A cut before the label leaves the old snapshot, and one after it the new.
-//!  |      +- Join If the record had to be split, write its front again, next to its back.
+//!  |      +- Join If the save had to be split, write its front again, next to its back.
 //!  |      |         After a cut here, `repair` does that.
 //!  |      v
 //!  |    Confirm   Read all labels again.

@@ -16,14 +16,18 @@ use crate::{AnyKey, Key, Stats, Storage, StorageMut, Takes};
 /// Remembers the last W new keys. Name its type with [`Dedup!`](crate::Dedup!).
 ///
 /// - A key answered `New` is answered `Duplicate` while it is among the last W answered `New`, and
-///   its record is gone after that. `Duplicate` refreshes nothing.
+///   it is forgotten after that. `Duplicate` refreshes nothing.
 /// - A fresh key is wrongly answered `Duplicate` at no more than the stated rate, and never with
-///   `exact`. **That drops a real packet**, and its retransmissions until the colliding record leaves.
-/// - A call reads at most 24 records, whatever W is. With `exact` it reads one or two on average,
-///   and W if someone who knows the seed chooses the keys.
+///   `exact`. **That drops a real packet**, and its retransmissions until the key with the same
+///   fingerprint leaves.
+/// - A call reads at most 24 fingerprints, whatever W is. With `exact` it reads one or two on
+///   average, and W if someone who knows the seed chooses the keys.
 ///
-/// An `exact` filter holds a key's bytes as one number, so give it keys of one type. Where keys
-/// come round again, as from a short counter, use [`TimedDedup`](struct@crate::TimedDedup).
+/// The window holds a *fingerprint* of each key, which is a part of the key's hash. With `exact`,
+/// the fingerprint is the whole key, held as one number, so give that filter keys of one type.
+///
+/// Where keys come round again, as from a short counter, use
+/// [`TimedDedup`](struct@crate::TimedDedup).
 ///
 /// ```
 /// use sievelet::{Dedup, Verdict};
@@ -93,7 +97,7 @@ macro_rules! __window {
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> Dedup<S, T> {
-    /// Tells whether the key is new, and records it if so.
+    /// Tells whether the key is new, and remembers it if so.
     ///
     /// A key too wide for a macro's `exact` type fails `cargo build`, though not `cargo check`.
     /// For a shape chosen at run time, ask [`check_key`](Shape::check_key) once.
@@ -122,8 +126,8 @@ impl<S: StorageMut<Shape>, T: ?Sized> Dedup<S, T> {
         )
     }
 
-    /// Erases the key's record, so that it is new again: after failing to forward a packet, say.
-    /// False if it has none. The slot still counts towards the window.
+    /// Forgets the key, so that it is new again: after failing to forward a packet, say.
+    /// False if the key is not in the window. Its slot still counts towards the window.
     ///
     /// Use it only for keys that were answered `New`. On a false positive it erases another key.
     #[inline]
@@ -139,7 +143,7 @@ impl<S: StorageMut<Shape>, T: ?Sized> Dedup<S, T> {
 }
 
 impl<S: Storage<Shape>, T: ?Sized> Dedup<S, T> {
-    /// Whether the key is in the window, without recording it. Ask this first, authenticate the
+    /// Whether the key is in the window, without remembering it. Ask this first, authenticate the
     /// packet, and only then `observe` it, so that a forgery cannot block the real one.
     #[inline]
     #[must_use]
@@ -163,8 +167,8 @@ impl<S: Storage<Shape>, T: ?Sized> Dedup<S, T> {
         self.len() == 0
     }
 
-    /// How many keys met a full chain, and were answered `Duplicate` without a record. Ordinary
-    /// keys do so once in 10^11: any count suggests chosen keys, and calls for a new seed.
+    /// How many keys met a full chain, and were answered `Duplicate` without being remembered.
+    /// Ordinary keys do so once in 10^11: any count suggests chosen keys, and calls for a new seed.
     #[must_use]
     pub fn refused(&self) -> u32 {
         self.inner.state.refused

@@ -97,7 +97,7 @@ pub const fn shape<K: Plain, C: Counter>(senders: usize) -> Result<Shape, ShapeE
 }
 
 impl<S: Storage<Shape>, K: Plain, C: Counter> ReplayGuard<S, K, C> {
-    /// What [`accept`](Self::accept) would answer. It records nothing, so call it before you spend
+    /// What [`accept`](Self::accept) would answer. It changes nothing, so call it before you spend
     /// time on authenticating the frame.
     ///
     /// # Errors
@@ -134,7 +134,8 @@ impl<S: Storage<Shape>, K: Plain, C: Counter> ReplayGuard<S, K, C> {
 }
 
 impl<S: StorageMut<Shape>, K: Plain, C: Counter> ReplayGuard<S, K, C> {
-    /// Checks the counter of an authenticated frame, and records it. Act on the frame only after `Ok`.
+    /// Checks the counter of an authenticated frame, and remembers it. Act on the frame only
+    /// after `Ok`.
     ///
     /// # Errors
     ///

@@ -96,7 +96,7 @@ pub const fn shape<K: Plain, C: Counter>(senders: usize, within: u32) -> Result<
 }
 
 impl<S: StorageMut<Shape>, K: Plain, C: Counter> Sequences<S, K, C> {
-    /// Tells whether the sender's packet with this counter has come before, and records it.
+    /// Tells whether the sender's packet with this counter has come before, and remembers it.
     #[inline]
     pub fn observe(&mut self, sender: &K, counter: C::Number, now: u32) -> Verdict {
         let mut record: Entry<S, Value<C>> = Entry::new(self.inner.at(now), sender);

@@ -13,14 +13,15 @@ use crate::generic::{Inner, forward_common_calls, forward_shape, forward_with_bu
 use crate::{AnyKey, Key, Stats, Storage, StorageMut, Takes, Verdict};
 use epochs::TimedRing;
 
-/// A [`Dedup`](struct@crate::Dedup) whose records also expire, after a horizon of T ticks. Name its
+/// A [`Dedup`](struct@crate::Dedup) whose keys also expire, after a horizon of T ticks. Name its
 /// type with [`TimedDedup!`](crate::TimedDedup!).
 ///
 /// - A key answered `New` is answered `Duplicate` while it is among the last W answered `New` and
-///   at most T ticks old. Its record is gone after W more, or from age T + ceil(T / 4).
+///   at most T ticks old. It is forgotten after W more, or from age T + ceil(T / 4).
 /// - `Duplicate` refreshes nothing, so a periodic sender is never blocked for good.
 /// - A fresh key is wrongly answered `Duplicate` at no more than the stated rate, and never with
-///   `exact`. **That drops a real packet**, and its retransmissions until the colliding record leaves.
+///   `exact`. **That drops a real packet**, and its retransmissions until the key with the same
+///   fingerprint leaves.
 /// - No call pauses to rotate or clear.
 ///
 /// # The clock
@@ -93,7 +94,7 @@ macro_rules! __timed {
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> TimedDedup<S, T> {
-    /// Tells whether the key is new, and records it if so.
+    /// Tells whether the key is new, and remembers it if so.
     ///
     /// A key too wide for a macro's `exact` type fails `cargo build`, though not `cargo check`.
     /// For a shape chosen at run time, ask [`check_key`](crate::dedup::Shape::check_key) once.
@@ -107,7 +108,7 @@ impl<S: StorageMut<Shape>, T: ?Sized> TimedDedup<S, T> {
         self.observe_now(key)
     }
 
-    /// Whether the key is in the window. It moves the clock, and records nothing. Ask this first,
+    /// Whether the key is in the window. It moves the clock, and remembers nothing. Ask this first,
     /// authenticate the packet, and only then `observe` it, so that a forgery cannot block the real one.
     #[inline]
     #[must_use]
@@ -120,8 +121,8 @@ impl<S: StorageMut<Shape>, T: ?Sized> TimedDedup<S, T> {
         self.holds(key)
     }
 
-    /// Erases the key's record, so that it is new again: after failing to forward a packet, say.
-    /// False if it has none. The slot still counts towards the window.
+    /// Forgets the key, so that it is new again: after failing to forward a packet, say.
+    /// False if the key is not in the window. Its slot still counts towards the window.
     ///
     /// Use it only for keys that were answered `New`. On a false positive it erases another key.
     #[inline]
@@ -142,7 +143,7 @@ impl<S: StorageMut<Shape>, T: ?Sized> TimedDedup<S, T> {
         self.inner.state.set_time(self.inner.storage.lend().0, now);
     }
 
-    /// Carries on under a clock that has restarted, as after a reboot. Every record ages by
+    /// Carries on under a clock that has restarted, as after a reboot. Every key ages by
     /// `ticks_off` (pass 0 if it is unknown), and the next call sets the clock afresh.
     pub fn resume(&mut self, ticks_off: u32) {
         self.inner
@@ -182,8 +183,8 @@ impl<S: Storage<Shape>, T: ?Sized> TimedDedup<S, T> {
         self.len() == 0
     }
 
-    /// How many records left a full window before they had expired. If this grows, the window is
-    /// too small for the traffic, and late copies get through. It counts every record pushed out
+    /// How many keys left a full window before they had expired. If this grows, the window is
+    /// too small for the traffic, and late copies get through. It counts every key pushed out
     /// before T, and may count some up to a quarter older, and the slots of forgotten keys.
     #[must_use]
     pub fn pushed_out(&self) -> u32 {
