@@ -2,12 +2,20 @@ use crate::error::Full;
 use crate::key::{AnyKey, Key, Takes};
 use crate::sealed::Sealed;
 
-/// What every filter can do, also one that lies in flash. Sealed.
+/// A set or a window that generic code can ask for a key, even if it lies in flash. Sealed.
+///
+/// These types implement it: [`Bloom`](struct@crate::Bloom),
+/// [`BlockedBloom`](struct@crate::BlockedBloom), [`CountingBloom`](struct@crate::CountingBloom),
+/// [`Cuckoo`](struct@crate::Cuckoo), [`Xor`](crate::Xor) and [`Dedup`](struct@crate::Dedup).
+/// A [`TimedDedup`](struct@crate::TimedDedup) needs the time, so it does not implement the trait
+/// itself. Its method [`at`](crate::TimedDedup::at) returns a value that does.
+///
+/// The types that keep records do not implement it: `History`, `UntimedHistory`, `Changes`,
+/// `Sequences` and `ReplayGuard`.
 ///
 /// A filter with `key: T` in its macro is a `Filter<T>`, and takes only that type here too.
 ///
-/// A window filter holds a key only while it is recent. A [`TimedDedup`](struct@crate::TimedDedup)
-/// needs the time, and is a `Filter` through [`at`](crate::TimedDedup::at).
+/// A window filter holds a key only while it is recent.
 ///
 /// ```
 /// use sievelet::{Bloom, Filter};
@@ -31,6 +39,9 @@ pub trait Filter<T: ?Sized = AnyKey>: Sealed {
 }
 
 /// A [`Filter`] that can also be written. Sealed.
+///
+/// Each `Filter` except [`Xor`](crate::Xor) implements it, if its storage is a
+/// [`StorageMut`](crate::StorageMut).
 ///
 /// ```
 /// use sievelet::{Bloom, Cuckoo, FilterMut, Full};
