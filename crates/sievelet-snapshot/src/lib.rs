@@ -1,6 +1,8 @@
 //! Keeps a [`sievelet`] filter across power loss, sends it over a radio, and exchanges it with
-//! Guava. No heap, no `unsafe`, no panic. Saving and restoring work in place, in at most 256 bytes
-//! of stack at any size of filter; the store takes up to 400, and a poll of the async store 512.
+//! Guava, Google's library for Java. The crate is `no_std`, uses no heap and no `unsafe`, and
+//! cannot panic.
+//!
+//! A *snapshot* is a whole filter as bytes, with a checksum. The bytes are the same on every machine.
 //!
 //! ```
 //! use sievelet::{TimedDedup, Verdict};
@@ -10,7 +12,7 @@
 //!
 //! let mut heard = Heard::new();
 //! assert_eq!(heard.observe(&7_u32, 500_000), Verdict::New);
-//! let mut buffer = [0; Heard::SNAPSHOT_BYTES];
+//! let mut buffer = [0; Heard::SNAPSHOT_BYTES]; // from the trait `FixedSize`
 //! let snapshot = save(&heard, &mut buffer)?;
 //!
 //! // After a reboot that took two seconds, the clock starts again at zero.
@@ -21,10 +23,22 @@
 //! # Ok::<(), sievelet_snapshot::Error>(())
 //! ```
 //!
-//! The bytes are the same on every machine. [`Save`] tags and compresses them, and [`Snapshot`]
-//! reads any kind of filter, or queries a set where it lies in flash.
+//! # Where to start
+//!
+//! | To | Use |
+//! |---|---|
+//! | Write a snapshot into a buffer, and read it back | [`save`](fn@save) and [`restore`] |
+//! | Size that buffer | [`FixedSize::SNAPSHOT_BYTES`] or [`byte_len`] |
+//! | Compress a snapshot, or tag it with the type of its keys | [`Save`] |
+//! | Inspect a snapshot of any filter, or query a set where it lies in flash | [`Snapshot`] |
+//! | Keep a filter in flash or an EEPROM through a power cut | `store::Store`, with the feature `store` |
+//!
+//! Saving and restoring work in place. They take at most 256 bytes of stack, whatever the size of
+//! the filter. The store takes up to 400 bytes, and a poll of the async store up to 512.
 //!
 //! # Features
+//!
+//! No feature is on by default.
 //!
 //! | Feature | Adds |
 //! |---|---|

@@ -43,8 +43,9 @@ pub trait LendMut<Shape> {
     fn lend_mut(&mut self) -> (&Shape, &mut [u8]);
 }
 
-/// A table inside the filter, with a shape fixed at compile time. The macros choose its parameters:
-/// the table's length, and the shape as one number.
+/// A table inside the filter, with a shape fixed at compile time.
+///
+/// The macros choose its parameters: the table's length, and the shape as one number.
 ///
 /// ```
 /// type Seen = sievelet::Bloom![keys: 1_000, rate: 0.01];
@@ -102,8 +103,10 @@ where
     }
 }
 
-/// A table that is only read, where it lies, with the shape of an [`Inline`] one. The compiler knows
-/// that shape, so lookups are quicker than in a [`Buffer`]. `sievelet-snapshot` makes such filters.
+/// A table that is only read, where it lies, with the shape of an [`Inline`] one.
+///
+/// The compiler knows that shape, so lookups are quicker than in a [`Buffer`].
+/// `sievelet-snapshot` makes such filters.
 #[derive(Clone)]
 pub struct Borrowed<'a, const BYTES: usize, const SHAPE: u128>(pub(crate) &'a [u8; BYTES]);
 

@@ -32,8 +32,10 @@ pub struct Changes<S, K: ?Sized, V: ?Sized> {
     types: PhantomData<fn(&K, &V)>,
 }
 
-/// The type of a [`Changes`](struct@crate::Changes), from the [`Plain`] types of a sender and of a
-/// reading, the number of senders from 1 to 65,535, and a horizon in the caller's ticks.
+/// The type of a [`Changes`](struct@crate::Changes), from a number of senders and a horizon.
+///
+/// Give the [`Plain`] types of a sender and of a reading, the number of senders from 1 to 65,535,
+/// and a horizon in your ticks.
 ///
 /// ```
 /// type Doors = sievelet::Changes![key: u16, value: u8, senders: 64, within: 60_000];

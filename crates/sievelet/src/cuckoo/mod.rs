@@ -42,7 +42,9 @@ pub struct Cuckoo<S, T: ?Sized = AnyKey> {
 }
 
 /// The type of a [`Cuckoo`](struct@crate::Cuckoo) filter, from keys and a rate, a fingerprint width
-/// or a byte budget. `bucket_size` and `relocations` may follow: see [`Tuning`](crate::cuckoo::Tuning).
+/// or a byte budget.
+///
+/// The options `bucket_size` and `relocations` may follow: see [`Tuning`](crate::cuckoo::Tuning).
 ///
 /// Put `key: TYPE` first to make it [take only that type](crate::Takes).
 ///

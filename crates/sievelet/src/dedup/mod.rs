@@ -13,7 +13,9 @@ use core::marker::PhantomData;
 use crate::generic::{Inner, forward_common_calls, forward_shape, forward_with_buffer};
 use crate::{AnyKey, Key, Stats, Storage, StorageMut, Takes};
 
-/// Remembers the last W new keys. Name its type with [`Dedup!`](crate::Dedup!).
+/// Drops copies of the latest keys. Name its type with [`Dedup!`](crate::Dedup!).
+///
+/// It remembers a *window* of W new keys, where W is the macro's `last`.
 ///
 /// - A key answered `New` is answered `Duplicate` while it is among the last W answered `New`, and
 ///   it is forgotten after that. `Duplicate` refreshes nothing.

@@ -27,8 +27,11 @@ use core::marker::PhantomData;
 use crate::generic::{Inner, Wrapper, forward_common_calls};
 use crate::{Buffer, Full, Plain, ShapeError, Storage, StorageMut};
 
-/// Keeps a record for each of the latest keys, with a value, for a horizon of T ticks. Name its
-/// type with [`History!`](crate::History!). With no `within`, that macro names an [`UntimedHistory`].
+/// Keeps a record for each of the latest keys, with a value, for a limited time. Name its type with
+/// [`History!`](crate::History!).
+///
+/// The *horizon* of T ticks is the macro's `within`. With no `within`, the macro names an
+/// [`UntimedHistory`].
 ///
 /// - It is exact. Keys are stored whole, so there is no false positive, and they can be listed.
 /// - A record's age counts from when it was made or last [renewed](Entry::renew). It is there while
@@ -68,9 +71,10 @@ pub struct History<S, K: ?Sized = [u8], V: ?Sized = [u8]> {
     types: PhantomData<fn(&K, &V)>,
 }
 
-/// The type of a [`History`](struct@crate::History), from the [`Plain`] types of its keys and
-/// values, its number of records from 1 to 65,535, and a horizon from 1 to 2^30 of the caller's
-/// ticks. Leave out `within` for an [`UntimedHistory`], which has no clock.
+/// The type of a [`History`](struct@crate::History), or of an [`UntimedHistory`].
+///
+/// Give the [`Plain`] types of its keys and values, its number of records from 1 to 65,535, and a
+/// horizon from 1 to 2^30 of your ticks. Leave out `within` for an `UntimedHistory`, which has no clock.
 /// [`history::Shape`](Shape) gives the bytes of a record.
 ///
 /// ```

@@ -45,8 +45,10 @@ pub struct ReplayGuard<S, K: ?Sized, C: ?Sized> {
     types: PhantomData<fn(&K, &C)>,
 }
 
-/// The type of a [`ReplayGuard`](struct@crate::ReplayGuard), from the [`Plain`] type of a sender, the
-/// counter's type, which is `u32` or `u64`, and the number of senders from 1 to 65,535.
+/// The type of a [`ReplayGuard`](struct@crate::ReplayGuard), from a number of senders.
+///
+/// Give the [`Plain`] type of a sender, the counter's type, which is `u32` or `u64`, and the number
+/// of senders from 1 to 65,535.
 ///
 /// ```
 /// type Guard = sievelet::ReplayGuard![key: u16, counter: u32, senders: 64];

@@ -44,8 +44,10 @@ pub struct Sequences<S, K: ?Sized, C: ?Sized> {
     types: PhantomData<fn(&K, &C)>,
 }
 
-/// The type of a [`Sequences`](struct@crate::Sequences), from the [`Plain`] type of a sender, the
-/// counter's type, the number of senders from 1 to 65,535, and a horizon in the caller's ticks.
+/// The type of a [`Sequences`](struct@crate::Sequences), from a number of senders and a horizon.
+///
+/// Give the [`Plain`] type of a sender, the counter's type, the number of senders from 1 to 65,535,
+/// and a horizon in your ticks.
 ///
 /// The counter is a `u8`, a `u16` or a `u32`. If it wraps sooner than its type, add `bits`, from 7 up.
 /// Higher bits are then ignored.

@@ -13,8 +13,11 @@ use crate::generic::{Inner, forward_common_calls, forward_shape, forward_with_bu
 use crate::{AnyKey, Key, Stats, Storage, StorageMut, Takes, Verdict};
 use epochs::TimedRing;
 
-/// A [`Dedup`](struct@crate::Dedup) whose keys also expire, after a horizon of T ticks. Name its
-/// type with [`TimedDedup!`](crate::TimedDedup!).
+/// Drops copies of the latest keys, for a limited time. Name its type with
+/// [`TimedDedup!`](crate::TimedDedup!).
+///
+/// It is a [`Dedup`](struct@crate::Dedup) whose keys also expire. It remembers a *window* of W new
+/// keys for a *horizon* of T ticks, where W is the macro's `last` and T is its `within`.
 ///
 /// - A key answered `New` is answered `Duplicate` while it is among the last W answered `New` and
 ///   at most T ticks old. It is forgotten after W more, or from age T + ceil(T / 4).
