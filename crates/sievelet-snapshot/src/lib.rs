@@ -50,6 +50,7 @@
 //! | `defmt` | `defmt::Format` for errors and reports |
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs, missing_debug_implementations)]
 #![cfg_attr(
     not(test),

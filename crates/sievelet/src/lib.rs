@@ -108,6 +108,7 @@
 //!   changes nothing. AArch64 uses NEON without it.
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs, missing_debug_implementations)]
 #![cfg_attr(
     not(test),
