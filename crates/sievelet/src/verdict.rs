@@ -1,4 +1,4 @@
-/// What a window filter says of a key.
+/// Whether a key is new, or a copy of one that came before.
 ///
 /// ```
 /// use sievelet::{Dedup, Verdict};

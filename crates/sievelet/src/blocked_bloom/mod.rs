@@ -15,8 +15,8 @@ use crate::generic::{
 use crate::sizing::pow;
 use crate::{AnyKey, Buffer, Incompatible, Key, ShapeError, Storage, StorageMut, Takes};
 
-/// A [`Bloom`](struct@crate::Bloom) filter that touches at most four words per key: faster, and 4%
-/// larger at 1%. Name its type with [`BlockedBloom!`](crate::BlockedBloom!).
+/// A [`Bloom`](struct@crate::Bloom) filter that touches at most four words per key. It is faster,
+/// and 4% larger at a rate of 1%. Name its type with [`BlockedBloom!`](crate::BlockedBloom!).
 ///
 /// An inserted key is always found. Up to the stated number of keys, any other key is found at no
 /// more than the stated rate.

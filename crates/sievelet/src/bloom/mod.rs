@@ -14,7 +14,8 @@ use crate::generic::{
 };
 use crate::{AnyKey, Buffer, Incompatible, Key, ShapeError, Storage, StorageMut, Takes};
 
-/// A set that only grows, in 9.6 bits per key at 1%. Name its type with [`Bloom!`](crate::Bloom!).
+/// A set that only grows, in 9.6 bits per key at a rate of 1%. Name its type with
+/// [`Bloom!`](crate::Bloom!).
 ///
 /// An inserted key is always found. Up to the stated number of keys, any other key is found at no
 /// more than the stated rate. More keys can go in, and the rate then rises: see

@@ -17,8 +17,8 @@ use crate::{AnyKey, Buffer, Incompatible, Key, ShapeError, Storage, StorageMut, 
 /// A counter that gets here has lost count. It stays, so that no key can be lost.
 const STUCK: u32 = 15;
 
-/// A multiset with a four-bit counter for each bit of a [`Bloom`](struct@Bloom) filter. Name its
-/// type with [`CountingBloom!`](crate::CountingBloom!).
+/// A set with removal, which has a four-bit counter for each bit of a [`Bloom`](struct@Bloom) filter.
+/// Name its type with [`CountingBloom!`](crate::CountingBloom!).
 ///
 /// A key is found until it has been removed as often as it was inserted, **provided that only
 /// stored keys are removed**. An insert never fails. Up to the stated number of distinct keys, any

@@ -16,7 +16,8 @@ use crate::{AnyKey, Buffer, Full, Key, ShapeError, Storage, StorageMut, Takes};
 use buckets::{Buckets, EMPTY, Entry};
 use occupancy::Occupancy;
 
-/// A multiset of fingerprints, with removal. Name its type with [`Cuckoo!`](crate::Cuckoo!).
+/// A set with removal, which stores a fingerprint for each insert. Name its type with
+/// [`Cuckoo!`](crate::Cuckoo!).
 ///
 /// - The stated number of distinct keys fits, in all but fewer than 1 fill in 100,000. Up to that
 ///   number, any other key is found at no more than the stated rate.
