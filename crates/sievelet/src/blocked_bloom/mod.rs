@@ -15,8 +15,8 @@ use crate::generic::{
 use crate::sizing::pow;
 use crate::{AnyKey, Buffer, Incompatible, Key, ShapeError, Storage, StorageMut, Takes};
 
-/// A [`Bloom`](struct@crate::Bloom) filter that touches at most four words per key: faster, and 4%
-/// larger at 1%. Name its type with [`BlockedBloom!`](crate::BlockedBloom!).
+/// A [`Bloom`](struct@crate::Bloom) filter that touches at most four words per key. It is faster,
+/// and 4% larger at a rate of 1%. Name its type with [`BlockedBloom!`](crate::BlockedBloom!).
 ///
 /// An inserted key is always found. Up to the stated number of keys, any other key is found at no
 /// more than the stated rate.
@@ -50,8 +50,15 @@ pub struct BlockedBloom<S, T: ?Sized = AnyKey> {
 /// ```
 #[macro_export]
 macro_rules! BlockedBloom {
-    (key: $key:ty, $($size:tt)*) => { $crate::BlockedBloom<$crate::__set!(blocked_bloom, $($size)*), $key> };
-    ($($size:tt)*) => { $crate::BlockedBloom<$crate::__set!(blocked_bloom, $($size)*)> };
+    ($(key: $key:ty,)? keys: $keys:expr, rate: $rate:expr $(,)?) => {
+        $crate::BlockedBloom<$crate::__set!(blocked_bloom, keys: $keys, rate: $rate) $(, $key)?>
+    };
+    ($(key: $key:ty,)? bytes: $bytes:expr, keys: $keys:expr $(,)?) => {
+        $crate::BlockedBloom<$crate::__set!(blocked_bloom, bytes: $bytes, keys: $keys) $(, $key)?>
+    };
+    ($($mistake:tt)*) => {
+        $crate::__usage!("write `keys: N, rate: R` or `bytes: B, keys: N`, after any `key: TYPE`")
+    };
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> BlockedBloom<S, T> {

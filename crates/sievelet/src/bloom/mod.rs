@@ -14,7 +14,8 @@ use crate::generic::{
 };
 use crate::{AnyKey, Buffer, Incompatible, Key, ShapeError, Storage, StorageMut, Takes};
 
-/// A set that only grows, in 9.6 bits per key at 1%. Name its type with [`Bloom!`](crate::Bloom!).
+/// A set that only grows, in 9.6 bits per key at a rate of 1%. Name its type with
+/// [`Bloom!`](crate::Bloom!).
 ///
 /// An inserted key is always found. Up to the stated number of keys, any other key is found at no
 /// more than the stated rate. More keys can go in, and the rate then rises: see
@@ -50,8 +51,15 @@ pub struct Bloom<S, T: ?Sized = AnyKey> {
 /// ```
 #[macro_export]
 macro_rules! Bloom {
-    (key: $key:ty, $($size:tt)*) => { $crate::Bloom<$crate::__set!(bloom, $($size)*), $key> };
-    ($($size:tt)*) => { $crate::Bloom<$crate::__set!(bloom, $($size)*)> };
+    ($(key: $key:ty,)? keys: $keys:expr, rate: $rate:expr $(,)?) => {
+        $crate::Bloom<$crate::__set!(bloom, keys: $keys, rate: $rate) $(, $key)?>
+    };
+    ($(key: $key:ty,)? bytes: $bytes:expr, keys: $keys:expr $(,)?) => {
+        $crate::Bloom<$crate::__set!(bloom, bytes: $bytes, keys: $keys) $(, $key)?>
+    };
+    ($($mistake:tt)*) => {
+        $crate::__usage!("write `keys: N, rate: R` or `bytes: B, keys: N`, after any `key: TYPE`")
+    };
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> Bloom<S, T> {

@@ -32,8 +32,10 @@ pub struct Changes<S, K: ?Sized, V: ?Sized> {
     types: PhantomData<fn(&K, &V)>,
 }
 
-/// The type of a [`Changes`](struct@crate::Changes), from the [`Plain`] types of a sender and of a
-/// reading, the number of senders from 1 to 65,535, and a horizon in the caller's ticks.
+/// The type of a [`Changes`](struct@crate::Changes), from a number of senders and a horizon.
+///
+/// Give the [`Plain`] types of a sender and of a reading, the number of senders from 1 to 65,535,
+/// and a horizon in your ticks.
 ///
 /// ```
 /// type Doors = sievelet::Changes![key: u16, value: u8, senders: 64, within: 60_000];
@@ -44,7 +46,7 @@ macro_rules! Changes {
     (key: $key:ty, value: $value:ty, senders: $senders:expr, within: $within:expr $(,)?) => {
         $crate::Changes<$crate::__records!($key, $value, $senders, $within), $key, $value>
     };
-    ($($other:tt)*) => {
+    ($($mistake:tt)*) => {
         $crate::__usage!("write `key: K, value: V, senders: N, within: T`")
     };
 }

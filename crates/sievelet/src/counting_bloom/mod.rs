@@ -17,8 +17,8 @@ use crate::{AnyKey, Buffer, Incompatible, Key, ShapeError, Storage, StorageMut, 
 /// A counter that gets here has lost count. It stays, so that no key can be lost.
 const STUCK: u32 = 15;
 
-/// A multiset with a four-bit counter for each bit of a [`Bloom`](struct@Bloom) filter. Name its
-/// type with [`CountingBloom!`](crate::CountingBloom!).
+/// A set with removal, which has a four-bit counter for each bit of a [`Bloom`](struct@Bloom) filter.
+/// Name its type with [`CountingBloom!`](crate::CountingBloom!).
 ///
 /// A key is found until it has been removed as often as it was inserted, **provided that only
 /// stored keys are removed**. An insert never fails. Up to the stated number of distinct keys, any
@@ -56,8 +56,15 @@ pub struct CountingBloom<S, T: ?Sized = AnyKey> {
 /// ```
 #[macro_export]
 macro_rules! CountingBloom {
-    (key: $key:ty, $($size:tt)*) => { $crate::CountingBloom<$crate::__set!(counting_bloom, $($size)*), $key> };
-    ($($size:tt)*) => { $crate::CountingBloom<$crate::__set!(counting_bloom, $($size)*)> };
+    ($(key: $key:ty,)? keys: $keys:expr, rate: $rate:expr $(,)?) => {
+        $crate::CountingBloom<$crate::__set!(counting_bloom, keys: $keys, rate: $rate) $(, $key)?>
+    };
+    ($(key: $key:ty,)? bytes: $bytes:expr, keys: $keys:expr $(,)?) => {
+        $crate::CountingBloom<$crate::__set!(counting_bloom, bytes: $bytes, keys: $keys) $(, $key)?>
+    };
+    ($($mistake:tt)*) => {
+        $crate::__usage!("write `keys: N, rate: R` or `bytes: B, keys: N`, after any `key: TYPE`")
+    };
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> CountingBloom<S, T> {

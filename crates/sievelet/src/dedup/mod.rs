@@ -13,17 +13,23 @@ use core::marker::PhantomData;
 use crate::generic::{Inner, forward_common_calls, forward_shape, forward_with_buffer};
 use crate::{AnyKey, Key, Stats, Storage, StorageMut, Takes};
 
-/// Remembers the last W new keys. Name its type with [`Dedup!`](crate::Dedup!).
+/// Drops copies of the latest keys. Name its type with [`Dedup!`](crate::Dedup!).
+///
+/// It remembers a *window* of W new keys, where W is the macro's `last`.
 ///
 /// - A key answered `New` is answered `Duplicate` while it is among the last W answered `New`, and
-///   its record is gone after that. `Duplicate` refreshes nothing.
+///   it is forgotten after that. `Duplicate` refreshes nothing.
 /// - A fresh key is wrongly answered `Duplicate` at no more than the stated rate, and never with
-///   `exact`. **That drops a real packet**, and its retransmissions until the colliding record leaves.
-/// - A call reads at most 24 records, whatever W is. With `exact` it reads one or two on average,
-///   and W if someone who knows the seed chooses the keys.
+///   `exact`. **That drops a real packet**, and its retransmissions until the key with the same
+///   fingerprint leaves.
+/// - A call reads at most 24 fingerprints, whatever W is. With `exact` it reads one or two on
+///   average, and W if someone who knows the seed chooses the keys.
 ///
-/// An `exact` filter holds a key's bytes as one number, so give it keys of one type. Where keys
-/// come round again, as from a short counter, use [`TimedDedup`](struct@crate::TimedDedup).
+/// The window holds a *fingerprint* of each key, which is a part of the key's hash. With `exact`,
+/// the fingerprint is the whole key, held as one number, so give that filter keys of one type.
+///
+/// Where keys come round again, as from a short counter, use
+/// [`TimedDedup`](struct@crate::TimedDedup).
 ///
 /// ```
 /// use sievelet::{Dedup, Verdict};
@@ -59,30 +65,41 @@ pub struct Dedup<S, T: ?Sized = AnyKey> {
 /// ```
 #[macro_export]
 macro_rules! Dedup {
-    (key: $key:ty, $($size:tt)*) => { $crate::Dedup<$crate::Dedup!(@storage $($size)*), $key> };
-    (@shape $last:expr, rate: $rate:expr) => {
-        $crate::dedup::Shape::with_rate($crate::__count!($last), $rate)
+    ($(key: $key:ty,)? last: $last:expr, rate: $rate:expr $(, bucket_size: $size:expr)? $(,)?) => {
+        $crate::Dedup<
+            $crate::__inline!($crate::__window!($last, rate: $rate $(, bucket_size: $size)?))
+            $(, $key)?
+        >
     };
-    (@shape $last:expr, rate: $rate:expr, bucket_size: $size:expr) => {
-        $crate::dedup::Shape::with_bucket_size($crate::__count!($last), $rate, $crate::__count!($size))
+    ($(key: $key:ty,)? last: $last:expr, exact: $exact:ty $(,)?) => {
+        $crate::Dedup<$crate::__inline!($crate::__window!($last, exact: $exact)) $(, $key)?>
     };
-    (@shape $last:expr, exact: $key:ty) => {
-        $crate::dedup::Shape::exact::<$key>($crate::__count!($last))
-    };
-    (@storage last: $last:expr, rate: $rate:expr $(, bucket_size: $size:expr)? $(,)?) => {
-        $crate::__inline!($crate::Dedup!(@shape $last, rate: $rate $(, bucket_size: $size)?))
-    };
-    (@storage last: $last:expr, exact: $key:ty $(,)?) => {
-        $crate::__inline!($crate::Dedup!(@shape $last, exact: $key))
-    };
-    (@storage $($other:tt)*) => {
+    ($($mistake:tt)*) => {
         $crate::__usage!("write `last: W, rate: R` or `last: W, exact: u32`, after any `key: TYPE`; with a rate, `bucket_size: B` may come last")
     };
-    ($($size:tt)*) => { $crate::Dedup<$crate::Dedup!(@storage $($size)*)> };
+}
+
+/// The shape of a `Dedup`, which is also the window of a `TimedDedup`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __window {
+    ($last:expr, rate: $rate:expr) => {
+        $crate::dedup::Shape::with_rate($crate::__count!($last), $rate)
+    };
+    ($last:expr, rate: $rate:expr, bucket_size: $size:expr) => {
+        $crate::dedup::Shape::with_bucket_size(
+            $crate::__count!($last),
+            $rate,
+            $crate::__count!($size),
+        )
+    };
+    ($last:expr, exact: $exact:ty) => {
+        $crate::dedup::Shape::exact::<$exact>($crate::__count!($last))
+    };
 }
 
 impl<S: StorageMut<Shape>, T: ?Sized> Dedup<S, T> {
-    /// Tells whether the key is new, and records it if so.
+    /// Tells whether the key is new, and remembers it if so.
     ///
     /// A key too wide for a macro's `exact` type fails `cargo build`, though not `cargo check`.
     /// For a shape chosen at run time, ask [`check_key`](Shape::check_key) once.
@@ -111,8 +128,8 @@ impl<S: StorageMut<Shape>, T: ?Sized> Dedup<S, T> {
         )
     }
 
-    /// Erases the key's record, so that it is new again: after failing to forward a packet, say.
-    /// False if it has none. The slot still counts towards the window.
+    /// Forgets the key, so that it is new again: after failing to forward a packet, say.
+    /// False if the key is not in the window. Its slot still counts towards the window.
     ///
     /// Use it only for keys that were answered `New`. On a false positive it erases another key.
     #[inline]
@@ -128,7 +145,7 @@ impl<S: StorageMut<Shape>, T: ?Sized> Dedup<S, T> {
 }
 
 impl<S: Storage<Shape>, T: ?Sized> Dedup<S, T> {
-    /// Whether the key is in the window, without recording it. Ask this first, authenticate the
+    /// Whether the key is in the window, without remembering it. Ask this first, authenticate the
     /// packet, and only then `observe` it, so that a forgery cannot block the real one.
     #[inline]
     #[must_use]
@@ -152,8 +169,8 @@ impl<S: Storage<Shape>, T: ?Sized> Dedup<S, T> {
         self.len() == 0
     }
 
-    /// How many keys met a full chain, and were answered `Duplicate` without a record. Ordinary
-    /// keys do so once in 10^11: any count suggests chosen keys, and calls for a new seed.
+    /// How many keys met a full chain, and were answered `Duplicate` without being remembered.
+    /// Ordinary keys do so once in 10^11: any count suggests chosen keys, and calls for a new seed.
     #[must_use]
     pub fn refused(&self) -> u32 {
         self.inner.state.refused

@@ -45,8 +45,10 @@ pub struct ReplayGuard<S, K: ?Sized, C: ?Sized> {
     types: PhantomData<fn(&K, &C)>,
 }
 
-/// The type of a [`ReplayGuard`](struct@crate::ReplayGuard), from the [`Plain`] type of a sender, the
-/// counter's type, which is `u32` or `u64`, and the number of senders from 1 to 65,535.
+/// The type of a [`ReplayGuard`](struct@crate::ReplayGuard), from a number of senders.
+///
+/// Give the [`Plain`] type of a sender, the counter's type, which is `u32` or `u64`, and the number
+/// of senders from 1 to 65,535.
 ///
 /// ```
 /// type Guard = sievelet::ReplayGuard![key: u16, counter: u32, senders: 64];
@@ -61,7 +63,7 @@ macro_rules! ReplayGuard {
             $counter,
         >
     };
-    ($($other:tt)*) => {
+    ($($mistake:tt)*) => {
         $crate::__usage!("write `key: K, counter: C, senders: N`; a guard has no `bits` or `within`")
     };
 }
@@ -97,7 +99,7 @@ pub const fn shape<K: Plain, C: Counter>(senders: usize) -> Result<Shape, ShapeE
 }
 
 impl<S: Storage<Shape>, K: Plain, C: Counter> ReplayGuard<S, K, C> {
-    /// What [`accept`](Self::accept) would answer. It records nothing, so call it before you spend
+    /// What [`accept`](Self::accept) would answer. It changes nothing, so call it before you spend
     /// time on authenticating the frame.
     ///
     /// # Errors
@@ -134,7 +136,8 @@ impl<S: Storage<Shape>, K: Plain, C: Counter> ReplayGuard<S, K, C> {
 }
 
 impl<S: StorageMut<Shape>, K: Plain, C: Counter> ReplayGuard<S, K, C> {
-    /// Checks the counter of an authenticated frame, and records it. Act on the frame only after `Ok`.
+    /// Checks the counter of an authenticated frame, and remembers it. Act on the frame only
+    /// after `Ok`.
     ///
     /// # Errors
     ///

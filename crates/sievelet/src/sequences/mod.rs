@@ -44,8 +44,10 @@ pub struct Sequences<S, K: ?Sized, C: ?Sized> {
     types: PhantomData<fn(&K, &C)>,
 }
 
-/// The type of a [`Sequences`](struct@crate::Sequences), from the [`Plain`] type of a sender, the
-/// counter's type, the number of senders from 1 to 65,535, and a horizon in the caller's ticks.
+/// The type of a [`Sequences`](struct@crate::Sequences), from a number of senders and a horizon.
+///
+/// Give the [`Plain`] type of a sender, the counter's type, the number of senders from 1 to 65,535,
+/// and a horizon in your ticks.
 ///
 /// The counter is a `u8`, a `u16` or a `u32`. If it wraps sooner than its type, add `bits`, from 7 up.
 /// Higher bits are then ignored.
@@ -77,7 +79,7 @@ macro_rules! Sequences {
             within: $within,
         ]
     };
-    ($($other:tt)*) => {
+    ($($mistake:tt)*) => {
         $crate::__usage!("write `key: K, counter: C, senders: N, within: T`, with any `bits: B` after `counter`")
     };
 }
@@ -96,7 +98,7 @@ pub const fn shape<K: Plain, C: Counter>(senders: usize, within: u32) -> Result<
 }
 
 impl<S: StorageMut<Shape>, K: Plain, C: Counter> Sequences<S, K, C> {
-    /// Tells whether the sender's packet with this counter has come before, and records it.
+    /// Tells whether the sender's packet with this counter has come before, and remembers it.
     #[inline]
     pub fn observe(&mut self, sender: &K, counter: C::Number, now: u32) -> Verdict {
         let mut record: Entry<S, Value<C>> = Entry::new(self.inner.at(now), sender);
