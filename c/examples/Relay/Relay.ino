@@ -5,8 +5,9 @@
 
 #include <sievelet.hpp>
 
-// The last 200 packets, each for ten seconds. At most one new packet in 10,000 is taken for a copy.
-sievelet::TimedDedup<200, 10000, 10000> heard;
+// The last 200 packets, in 780 bytes. At most one new packet in 10,000 is taken for a copy. Each is
+// remembered for ten seconds.
+sievelet::TimedDedup<200, /* one in */ 10000, /* ms */ 10000> heard;
 
 void setup()
 {
@@ -24,7 +25,8 @@ void loop()
 
     char packet[64];
     const size_t length = Serial.readBytesUntil('\n', packet, sizeof packet);
-    // The key must be the same in every copy. On a real radio, leave out a hop count.
+    // The key must be the same in every copy. On a real radio, leave out a hop count. The manual
+    // shows how to make a key from a sender and a sequence number, under "Arduino" in docs/c.md.
     if (length > 0 && heard.is_new(packet, length, millis())) {
         Serial.write(packet, length);
         Serial.println();

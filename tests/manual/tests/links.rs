@@ -61,7 +61,7 @@ fn follow(page: &Path, link: &str) -> Option<PathBuf> {
     target
         .canonicalize()
         .ok()
-        .filter(|_| anchor.is_empty() || has_anchor())
+        .filter(|_| !link.is_empty() && (anchor.is_empty() || has_anchor()))
 }
 
 #[test]
@@ -91,9 +91,10 @@ fn a_missing_file_or_heading_is_a_broken_link() {
         "docs/c.md#c-templates",
         "docs/c.md#nowhere",
         "docs/nowhere.md",
+        "",
     ];
     assert_eq!(
         found.map(|link| follow(&readme, link).is_some()),
-        [true, false, false]
+        [true, false, false, false]
     );
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::filters::batches;
 use crate::filters::filter::Filter;
-use crate::reading::input::{Source, is_standard_stream};
+use crate::reading::input::{Dialect, Source, is_standard_stream};
 use crate::reading::key_list::KeyList;
 use crate::reading::key_set::Keys;
 use crate::reading::key_type::{Digits, KeyType};
@@ -15,6 +15,7 @@ use crate::reports::words::{counted, printable, quoted};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
+#[command(mut_group("Dialect", |group| group.requires("column")))]
 pub struct Args {
     /// A snapshot, a Guava file or a raw dump of flash
     snapshot: PathBuf,
@@ -27,6 +28,11 @@ pub struct Args {
     /// The base of numbers that have no 0x
     #[arg(long, value_name = "FORMAT", default_value = "decimal")]
     key_format: Digits,
+    /// Standard input is a table or JSON: take the keys from this column or dotted path
+    #[arg(long)]
+    column: Option<String>,
+    #[command(flatten)]
+    dialect: Dialect,
     /// The encoding of the keys on standard input, such as windows-1251 or shift_jis
     #[arg(long, value_name = "NAME", value_parser = crate::reading::input::parse_encoding)]
     encoding: Option<&'static crate::reading::input::Encoding>,
@@ -41,6 +47,11 @@ pub fn run(mut args: Args, console: Console) -> Result<()> {
             "the snapshot takes standard input, so give the keys as arguments",
         ));
     }
+    if args.column.is_some() && !args.keys.is_empty() {
+        return Err(Error::usage(
+            "--column reads a table from standard input: write < FILE",
+        ));
+    }
     let stored = Stored::load(&args.snapshot)?;
     console.notes(&stored.notes);
     let mut asker = Asker {
@@ -50,7 +61,13 @@ pub fn run(mut args: Args, console: Console) -> Result<()> {
     };
     asker.digits.check(asker.key_type)?;
     let verdicts: Result<Vec<_>, _> = args.keys.iter().map(|key| asker.may_hold(key)).collect();
-    let verdicts = verdicts.map_err(Error::Data)?;
+    let verdicts =
+        verdicts.map_err(
+            |cause| match args.keys.iter().any(|key| Path::new(key).is_file()) {
+                true => Error::Data(format!("{cause}; for the keys in a file, write < FILE")),
+                false => Error::Data(cause),
+            },
+        )?;
 
     let mut answers = Answers {
         out: BufWriter::new(io::stdout().lock()),
@@ -59,7 +76,8 @@ pub fn run(mut args: Args, console: Console) -> Result<()> {
     };
     let outcome = if args.keys.is_empty() {
         let source = Source::open(Path::new("-"))?.encoded_in(args.encoding);
-        answer_standard_input(source, &mut asker, &mut answers).map(|notes| console.notes(&notes))
+        let keys = KeyList::open(source, args.column.as_deref(), &args.dialect)?;
+        answer_standard_input(keys, &mut asker, &mut answers).map(|notes| console.notes(&notes))
     } else {
         args.keys
             .iter()
@@ -89,11 +107,10 @@ fn key_type(stored: &Stored, given: Option<KeyType>) -> Result<KeyType> {
 
 /// Returns the notes about the input.
 fn answer_standard_input(
-    source: Source,
+    mut keys: KeyList,
     asker: &mut Asker,
     answers: &mut Answers,
 ) -> Result<Vec<String>> {
-    let mut keys = KeyList::open(source, None, &Default::default())?;
     loop {
         let mut questions = Questions::default();
         let has_more = questions.read(&mut keys, asker);
@@ -124,7 +141,9 @@ impl Questions {
         while list.advance()? {
             let key = list.key().and_then(|text| asker.key(text));
             self.keys.push(&key.map_err(|cause| list.fault(&cause))?);
-            self.text.push_str(list.text());
+            // A quoted cell may hold line feeds.
+            self.text
+                .extend(list.text().chars().map(|c| if c == '\n' { ' ' } else { c }));
             self.text.push('\n');
             if list.lines().is_drained() || self.text.len() >= Self::ENOUGH_TEXT {
                 return Ok(true);

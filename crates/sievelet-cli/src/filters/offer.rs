@@ -91,7 +91,7 @@ impl Offer {
         field(
             f,
             "Or, for speed",
-            "a window with more buckets takes fewer instructions",
+            "a window with more buckets takes fewer instructions, and an exact one of u32 keys fewer still",
         )?;
         self.write(f, language)
     }

@@ -23,34 +23,40 @@ pub fn horizon_reason(advice: &Advice) -> String {
     else {
         return "set by --within".into();
     };
-    let mut covers = match (latest_copy_ms.map(describe), stragglers) {
+    let mut sentences = vec![match (latest_copy_ms.map(describe), stragglers) {
         (None, _) => "the trace has no copy to go by".to_owned(),
         (Some(latest), 0) => format!("the latest copy comes after {latest}"),
-        (Some(latest), _) => format!(
-            "copies come within {latest}, but for {}",
-            counted(stragglers, "straggler")
-        ),
-    };
+        (Some(latest), _) => format!("all copies but {} come within {latest}", figure(stragglers)),
+    }];
+    let is_doubled = |ms| 2 * ms <= u64::from(advice.horizon_ms);
+    if latest_copy_ms.is_some_and(is_doubled) {
+        sentences.push("The horizon is at least twice that, for a margin".into());
+    }
     if let Some(step) = clock_step_ms.map(describe) {
-        covers +=
-            &format!(" (the clock counts in steps of {step}, so a copy may be that much later)");
+        sentences.push(format!(
+            "The clock counts in steps of {step}, so a copy may be that much later"
+        ));
     }
     if let Some(protocol) = capped_by {
         let longest = describe(protocol.longest_copy_ms);
-        covers += &format!(" (in {}, none takes over {longest})", protocol.name);
+        sentences.push(format!(
+            "In {}, no copy takes over {longest}",
+            protocol.name
+        ));
     }
     let repeats = &advice.observed;
-    match (repeats.reused.first(), repeats.doubtful.is_empty()) {
-        (Some(soonest), _) => format!(
-            "a horizon is needed, or {} with a reused key would be dropped: the soonest comes after {}, and {covers}",
-            counted(repeats.reused.len() as u64, "new packet"),
-            describe(soonest.after_ms)
-        ),
-        (None, false) => format!("{covers}; the later repeats may be new packets, so they pass"),
-        (None, true) => {
-            format!("{covers}; no key is seen reused, so it is a precaution against reboots")
-        }
-    }
+    sentences.push(
+        match (repeats.reused.first(), repeats.doubtful.is_empty()) {
+            (Some(soonest), _) => format!(
+                "Keys are reused after as little as {}, so with no horizon {} would be dropped",
+                describe(soonest.after_ms),
+                counted(repeats.reused.len() as u64, "new packet"),
+            ),
+            (None, false) => "The later repeats may be new packets, so they pass".into(),
+            (None, true) => "No key is seen reused, so it is a precaution against reboots".into(),
+        },
+    );
+    sentences.join(". ")
 }
 
 pub fn window_reason(advice: &Advice) -> String {
@@ -67,7 +73,7 @@ pub fn window_reason(advice: &Advice) -> String {
 
 pub fn sequences_reason(found: &ByCounter) -> String {
     let mut reason = format!(
-        "a `Sequences` takes less RAM. Its key is the sender alone. On this trace it passes {} of the copies, and drops {}",
+        "a `Sequences` takes less RAM. Its key is the whole key but for the counter. On this trace it passes {} of the copies, and drops {}",
         figure(found.copies_passed),
         counted(found.packets_dropped, "new packet")
     );

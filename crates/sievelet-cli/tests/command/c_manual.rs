@@ -45,8 +45,16 @@ print_bytes(saved_exact, sizeof saved_exact);
 const packet_key heard_twice = {7, 1};
 assert(is_better(heard_twice, 2) && !is_better(heard_twice, 1) && is_better(heard_twice, 3));
 assert(count_packets() == 1 && start_routes(100) && !start_routes(1001));
-assert(on_frame(7, -40, 0) && on_frame(8, -70, 0) && !on_frame(8, -60, 50000));
-assert(strongest(60000) == 7 && strongest(60001) == 8 && strongest(110001) == 0);
+const eui64 near_one = {{0, 0, 0, 0, 0, 0, 0, 7}}, far_one = {{0, 0, 0, 0, 0, 0, 0, 8}};
+start_neighbours(1);
+assert(on_frame(near_one, -40, 0) && on_frame(far_one, -70, 0) && !on_frame(far_one, -60, 50000));
+assert(frames_from(near_one, 60000) == 1 && frames_from(near_one, 60001) == 0);
+FILE *listing = tmpfile();
+char listed[64] = {0};
+print_neighbours(listing, 60001);
+rewind(listing);
+assert(fread(listed, 1, 63, listing) > 0 && strcmp(listed, "08: -60 dBm, 10001 ms ago\n") == 0);
+assert(zigbee_is_new(1, 0, 5, 9) && zigbee_is_new(2, 0, 5, 9) && !zigbee_is_new(1, 0, 5, 9));
 assert(is_fresh(7, 100) && !is_fresh(7, 100) && frame_is_new(7, 1, 0) && !frame_is_new(7, 1, 5));
 FILE *file = tmpfile();
 assert(save_to_file(file) == SIEVELET_OK);
@@ -83,7 +91,7 @@ fn the_examples_run_and_their_keys_are_those_of_rust() {
 
     let expected = [snapshot(Save::new(&heard)), snapshot(Save::new(&exact))];
     let expected = expected.map(|bytes| printed_bytes(&bytes));
-    let definitions = CMSIS.to_owned() + &examples.concat();
+    let definitions = "#include <string.h>\n".to_owned() + CMSIS + &examples.concat();
     assert_prints(&folder, &definitions, MAIN, &expected);
 }
 
@@ -95,7 +103,9 @@ fn the_examples_with_templates_run() {
     let for_other_firmware = code_blocks("choosing.md", "cpp").unwrap();
     let main = "static Router<64> router;
         assert(router.hear(7, 1, 0) == 1 && router.hear(7, 1, 5) == 2 && router.has_heard(7, 1, 9000));
-        assert(!router.has_heard(7, 1, 9001) && beacons.is_new(7, 0) && !beacons.is_new(7, 1));";
+        assert(!router.has_heard(7, 1, 9001) && beacons.is_new(7, 0) && !beacons.is_new(7, 1));
+        assert(is_first_copy({7, 1, 3}, 0) && !is_first_copy({7, 1, 2}, 5) && is_first_copy({7, 2, 3}, 9));
+        assert(is_first_by_counter({7, 1, 3}, 0) && !is_first_by_counter({7, 1, 2}, 5));";
     let definitions = examples.concat() + &for_other_firmware.concat();
     assert_cpp_prints(&Folder::new(), &definitions, main, &[]);
 }

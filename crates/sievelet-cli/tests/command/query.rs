@@ -177,3 +177,34 @@ fn long_lists_get_the_bytes_and_answers_of_single_calls_up_to_a_bad_key() {
     assert_eq!(outcome.stdout, lines.collect::<String>());
     assert!(outcome.stderr.contains("line 9001"), "{}", outcome.stderr);
 }
+
+#[test]
+fn the_table_that_built_a_list_can_be_asked_about() {
+    let folder = Folder::new();
+    folder.write("cards.csv", "holder,uid\nAnn,04:11\nBob,04:22\n");
+    folder
+        .run("build cards.csv --column uid --key-type hex --rate 1e-6 -o f")
+        .success();
+    let others = "uid;holder\n04:22;Bob\n;nobody\n04:33;Cy\n";
+    assert_eq!(
+        folder
+            .run_with_input("query f --column uid", others)
+            .answers(),
+        "ma"
+    );
+    folder.run("query f cards.csv").is_bad_data(&["< FILE"]);
+    folder
+        .run("query f cards.csv --column uid")
+        .is_bad_usage(&["< FILE"]);
+
+    folder
+        .run("build cards.csv --column holder --rate 1e-6 -o names")
+        .success();
+    let spanning = "holder,note\n\"Cy\nYoung\",x\nAnn,y\n";
+    assert_eq!(
+        folder
+            .run_with_input("query names --column holder", spanning)
+            .answers(),
+        "am"
+    );
+}

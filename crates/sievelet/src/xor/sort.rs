@@ -54,7 +54,7 @@ fn order_by_byte(run: &mut [u64], shift: u32, piles: &mut [Pile; DIGITS]) -> Opt
     let digit_of = |value: u64| usize::from((value >> shift) as u8);
     piles.fill([0; 2]);
     for &value in &*run {
-        piles[digit_of(value)][1] += 1;
+        piles.get_mut(digit_of(value))?[1] += 1;
     }
     let mut start = 0;
     for pile in &mut *piles {
@@ -62,12 +62,12 @@ fn order_by_byte(run: &mut [u64], shift: u32, piles: &mut [Pile; DIGITS]) -> Opt
         start = pile[1];
     }
     for digit in 0..DIGITS {
-        while let [next, end] = piles[digit]
+        while let [next, end] = *piles.get(digit)?
             && next < end
         {
             let mut value = *run.get(next as usize)?;
             loop {
-                let [home, _] = &mut piles[digit_of(value)];
+                let [home, _] = piles.get_mut(digit_of(value))?;
                 let place = core::mem::replace(home, *home + 1);
                 value = core::mem::replace(run.get_mut(place as usize)?, value);
                 if place == next {

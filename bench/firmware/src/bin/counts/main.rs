@@ -106,6 +106,8 @@ fn our_windows() {
     strictest.full_chain::<Strictest>(32);
 
     row("Dedup, exact u32", 200_000).window::<u32, ours::Exact32>();
+    type TimedExact = sievelet::TimedDedup![last: KEYS, exact: u32, within: HORIZON];
+    row("TimedDedup, exact u32", 200_000).window::<u32, TimedExact>();
     row("Dedup, exact u64", 200_000).window::<u64, ours::Exact64>();
 }
 

@@ -188,19 +188,13 @@ impl Frames {
         mut notes: Vec<String>,
     ) -> Trace {
         notes.extend(order::arrange(&mut self.records));
-        let sender: Vec<_> = protocol.sender.iter().map(|it| it.join(" or ")).collect();
-        let beacons = protocol.beacon.map_or("", |_| "; beacons count apart");
         Trace {
             records: self.records,
             warnings,
             notes,
             assumptions: vec![
                 format!("the arrivals are the intact {}", protocol.frames),
-                format!(
-                    "the key is {}, {}{beacons}",
-                    sender.join(", "),
-                    protocol.sequence
-                ),
+                format!("the key is {}", protocol.key),
             ],
             has_numeric_sequence: protocol.counter_bits.is_some(),
             sender_bytes: protocol.sender_bytes,

@@ -18,6 +18,8 @@ pub struct Protocol {
     pub(super) sender_bytes: usize,
     /// The field and the value that mark a beacon, if beacons have a counter of their own.
     pub(super) beacon: Option<(&'static str, u32)>,
+    /// The whole key, in the words of someone who writes the firmware.
+    pub(super) key: &'static str,
     /// The field that tells one sender's packets apart.
     pub(super) sequence: &'static str,
     /// Its width, if it is a counter.
@@ -37,6 +39,7 @@ pub static PROTOCOLS: [Protocol; 4] = [
         sender: &[PAN, &["zbee_nwk.src"]],
         sender_bytes: 4,
         beacon: None,
+        key: "the PAN ID, the network layer's source address and its sequence number",
         sequence: "zbee_nwk.seqno",
         counter_bits: Some(8),
         // nwkNetworkBroadcastDeliveryTime.
@@ -53,6 +56,7 @@ pub static PROTOCOLS: [Protocol; 4] = [
         sender: &[PAN, &["wpan.src16", "wpan.src64"]],
         sender_bytes: 11,
         beacon: Some(("wpan.frame_type", 0)),
+        key: "the PAN ID, the source address, whether it is a beacon, and the sequence number",
         sequence: "wpan.seq_no",
         counter_bits: Some(8),
         // macTransactionPersistenceTime, for which a frame waits for a sleeping device: 7.68 s.
@@ -75,6 +79,7 @@ pub static PROTOCOLS: [Protocol; 4] = [
         ],
         sender_bytes: 14,
         beacon: Some(("wlan.fc.type_subtype", 8)),
+        key: "the transmitter, the receiver, the frame's type, its TID, whether it is a beacon, and its fragment and sequence numbers",
         sequence: "wlan.seq",
         counter_bits: Some(12),
         // dot11MaxTransmitMSDULifetime is 524 ms by default.
@@ -90,6 +95,7 @@ pub static PROTOCOLS: [Protocol; 4] = [
         sender: &[&["btle.advertising_address"]],
         sender_bytes: 6,
         beacon: None,
+        key: "the advertiser's address and the CRC",
         // There is no counter, so the checksum stands in for the content.
         sequence: "btle.crc",
         counter_bits: None,
