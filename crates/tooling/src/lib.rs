@@ -6,6 +6,8 @@ pub mod command;
 pub mod manual;
 pub mod setup;
 pub mod skip;
+pub mod stand_ins;
+pub mod window_model;
 
 use std::path::Path;
 use std::process::ExitCode;
