@@ -4,6 +4,8 @@ mod model;
 mod random_calls;
 #[allow(dead_code, reason = "each suite uses a part")]
 mod skip;
+#[allow(dead_code, reason = "each suite uses a part")]
+mod stand_ins;
 mod traces;
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddrV4};
