@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, HEADER, outside};
+use crate::radio_traces::{self, RadioTraces};
+use crate::support::{Folder, HEADER};
 use crate::traffic::{Network, Score};
 
 const SENSOR_KEY: &str = "--key model,id,temperature_C";
@@ -62,18 +63,9 @@ fn every_real_packet_of_the_known_traces_passes_and_no_copy_does() {
     }
 }
 
-#[test]
-fn real_traces_keep_their_packets_in_little_ram() {
-    let Some(traces) = outside("../../../shared/traces") else {
-        return;
-    };
-    for (name, new, most_bytes) in [
-        ("meshcore_paris.csv", 2_294, 2_500),
-        ("lorawan_helium.csv", 8_528, 2_500),
-        ("zigbee_home.csv", 2_103, 2_500),
-        ("ais_amsa.csv", 21_293, 16_000),
-    ] {
-        let folder = with_trace(std::fs::read(traces.join(name)).unwrap());
+fn assert_packets_are_kept_in_little_ram(traces: RadioTraces, ships_bytes: u64) {
+    for (trace, most_bytes) in traces.iter().zip([2_500, 2_500, ships_bytes, 2_500]) {
+        let (folder, name, new) = (trace.folder(), trace.name, trace.new);
         let (plan, replay) = follow(&folder, "");
         let replayed = folder.json(&replay);
         assert!(
@@ -83,6 +75,23 @@ fn real_traces_keep_their_packets_in_little_ram() {
         assert_eq!(replayed["packets_dropped"], 0, "{name}");
         assert!(bytes(&plan) <= most_bytes, "{plan:#}");
     }
+}
+
+#[test]
+fn real_traces_keep_their_packets_in_little_ram() {
+    if let Some(traces) = radio_traces::real() {
+        assert_packets_are_kept_in_little_ram(traces, 16_000);
+    }
+}
+
+#[test]
+fn made_up_traces_keep_their_packets_in_little_ram() {
+    // The ships' copies need a horizon of a minute, which is half their trace. A key takes under
+    // 5 bytes, and the window may have half as many again to spare.
+    let traces = radio_traces::made_up();
+    let [_, _, ships, _] = &traces;
+    let keys = ships.new / 2;
+    assert_packets_are_kept_in_little_ram(traces, 5 * (keys + keys / 2));
 }
 
 #[test]

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::c_compilers::{assert_cpp_prints, assert_prints};
 use crate::printed_c::INCLUDE_CPP;
-use crate::support::{Folder, HEADER, outside};
+use crate::radio_traces::{self, RadioTraces};
+use crate::support::{Folder, HEADER};
 
 type Naming = fn(u64) -> String;
 
@@ -65,13 +66,19 @@ fn there_is_no_offer_if_it_passes_copies_drops_packets_or_saves_nothing() {
     }
 }
 
+fn assert_zigbee_gets_an_offer_and_the_mesh_does_not([mesh, _, _, zigbee]: RadioTraces) {
+    assert!(plan(zigbee.csv)["sequences"]["ram_bytes"].as_u64().unwrap() <= 450);
+    assert_eq!(plan(mesh.csv)["sequences"], Value::Null);
+}
+
 #[test]
 fn real_zigbee_gets_an_offer_and_a_mesh_without_counters_does_not() {
-    let Some(traces) = outside("../../../shared/traces") else {
-        return;
-    };
-    let offer =
-        |name| plan(std::fs::read_to_string(traces.join(name)).unwrap())["sequences"].take();
-    assert!(offer("zigbee_home.csv")["ram_bytes"].as_u64().unwrap() <= 450);
-    assert_eq!(offer("meshcore_paris.csv"), Value::Null);
+    if let Some(traces) = radio_traces::real() {
+        assert_zigbee_gets_an_offer_and_the_mesh_does_not(traces);
+    }
+}
+
+#[test]
+fn made_up_zigbee_gets_an_offer_and_a_mesh_without_counters_does_not() {
+    assert_zigbee_gets_an_offer_and_the_mesh_does_not(radio_traces::made_up());
 }

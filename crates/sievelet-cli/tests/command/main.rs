@@ -21,6 +21,7 @@ mod printed_c;
 mod printed_histories;
 mod printed_rust;
 mod query;
+mod radio_traces;
 mod reading_damage;
 mod reading_dialects;
 mod reading_files;
@@ -32,6 +33,8 @@ mod reading_times;
 mod replay;
 #[allow(dead_code, reason = "each suite uses a part")]
 mod skip;
+mod stand_ins;
 mod support;
 mod traffic;
+mod window_model;
 mod xor;

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, HEADER, Outcome, outside};
+use crate::radio_traces::{self, RadioTraces};
+use crate::stand_ins;
+use crate::support::{Folder, HEADER};
 
 fn plan_for(rows: impl Iterator<Item = (u64, u32, u32)>, flags: &str) -> Value {
     let mut rows: Vec<_> = rows.collect();
@@ -240,45 +242,66 @@ fn the_plot_is_well_formed_and_the_files_name_stays_text() {
     assert!(largest["ring"]["wrongly_dropped"].as_u64() > Some(0));
 }
 
-#[test]
-fn real_traces_get_the_advice_that_they_need() {
-    let Some(traces) = outside("../../../shared/traces") else {
-        return;
-    };
-    let run =
-        |line: &str, name| Outcome::of(Folder::new().command(line).arg(traces.join(name))).json();
+/// What `plan` must find in the radio traces, besides their new packets.
+struct Truth {
+    zigbee_reused_keys: u64,
+    ships_smallest_window: u64,
+    mesh_reused_keys: u64,
+}
 
-    let zigbee = run("plan --json --trace", "zigbee_home.csv");
+fn assert_the_advice_fits([mesh, _, ships, zigbee]: RadioTraces, truth: Truth) {
+    let folder = zigbee.folder();
+    let plan = folder.json("plan --trace trace");
     assert_eq!(
-        (&zigbee["horizon_needed"], &zigbee["counters"]["bits"]),
+        (&plan["horizon_needed"], &plan["counters"]["bits"]),
         (&json!(true), &json!(8))
     );
     assert_eq!(
-        (&zigbee["new"], &zigbee["reused_keys"]),
-        (&json!(2_103), &json!(1_039))
+        (&plan["new"], &plan["reused_keys"]),
+        (&json!(zigbee.new), &json!(truth.zigbee_reused_keys))
     );
-    let advised = format!(
-        "replay --json --last {} --within {}ms",
-        zigbee["window"], zigbee["horizon_ms"]
-    );
-    let replayed = run(&advised, "zigbee_home.csv");
+    let (last, within) = (&plan["window"], &plan["horizon_ms"]);
+    let replayed = folder.json(&format!("replay trace --last {last} --within {within}ms"));
     assert_eq!(
         (&replayed["new"], &replayed["pushed_out"]),
-        (&json!(2_103), &json!(0))
+        (&json!(zigbee.new), &json!(0))
     );
 
-    let ais = run("plan --json --within 30s --trace", "ais_amsa.csv");
+    let plan = ships.folder().json("plan --within 30s --trace trace");
     assert_eq!(
-        (&ais["new"], &ais["late_keys"]["max"]),
-        (&json!(21_293), &json!(2_017))
+        (&plan["new"], &plan["late_keys"]["max"]),
+        (&json!(ships.new), &json!(truth.ships_smallest_window))
     );
-    assert!((2_017..4_000).contains(&ais["window"].as_u64().unwrap()));
+    assert!((truth.ships_smallest_window..4_000).contains(&plan["window"].as_u64().unwrap()));
+
     // A few payloads are sent again hours later, each time with copies of its own.
-    let meshcore = run("plan --json --trace", "meshcore_paris.csv");
+    let plan = mesh.folder().json("plan --trace trace");
     assert_eq!(
-        (&meshcore["reused_keys"], &meshcore["doubt"]),
-        (&json!(4), &Value::Null)
+        (&plan["reused_keys"], &plan["doubt"]),
+        (&json!(truth.mesh_reused_keys), &Value::Null)
     );
+}
+
+#[test]
+fn real_traces_get_the_advice_that_they_need() {
+    let truth = Truth {
+        zigbee_reused_keys: 1_039,
+        ships_smallest_window: 2_017,
+        mesh_reused_keys: 4,
+    };
+    if let Some(traces) = radio_traces::real() {
+        assert_the_advice_fits(traces, truth);
+    }
+}
+
+#[test]
+fn made_up_traces_get_the_advice_that_they_need() {
+    let truth = Truth {
+        zigbee_reused_keys: stand_ins::zigbee().reused_keys(),
+        ships_smallest_window: stand_ins::ships().smallest_window(),
+        mesh_reused_keys: stand_ins::mesh().reused_keys(),
+    };
+    assert_the_advice_fits(radio_traces::made_up(), truth);
 }
 
 #[test]

@@ -1,10 +1,12 @@
-//! `sievelet replay`, against the types that firmware uses and against an outside checker.
+//! `sievelet replay`, against the types that firmware uses, an exact model and an outside checker.
 
 use std::process::Command;
 
 use sievelet::{Dedup, TimedDedup, Verdict};
 
+use crate::radio_traces::{self, RadioTrace};
 use crate::support::{Folder, HEADER, Outcome, outside, replay};
+use crate::window_model::Findings;
 
 #[test]
 fn the_verdicts_are_those_of_the_firmwares_type_with_the_same_seed() {
@@ -79,39 +81,69 @@ fn gaps_that_a_32_bit_clock_cannot_tell_still_expire_keys() {
     }
 }
 
+/// The coarse rate makes errors, for the bookkeepers to agree on.
+const RATES: [f64; 2] = [1e-5, 0.01];
+
+/// Replays `trace` to the file `out`, and holds the verdicts and the report to the exact model.
+fn replay_beside_the_model(trace: &RadioTrace, rate: f64) -> (Folder, Findings) {
+    let RadioTrace {
+        name,
+        last,
+        within_ms,
+        new,
+        ..
+    } = *trace;
+    let folder = trace.folder();
+    let report = folder.json(&format!(
+        "replay trace --last {last} --within {within_ms}ms --rate {rate} --verdicts out"
+    ));
+    let found = Findings::of(&trace.csv, &folder.text("out"), last, within_ms);
+    assert!(found.keep_the_contract(rate), "{name}: {found:?}");
+    assert_eq!(
+        ["new", "missed", "wrongly_dropped_keys"].map(|field| report[field].as_u64()),
+        [found.new, found.missed, found.wrongly_dropped_keys].map(Some),
+        "{name}"
+    );
+    // Copies that come between the horizon and the expiry may go either way.
+    assert!(found.new.abs_diff(new) <= new / 50, "{name}: {report}");
+    (folder, found)
+}
+
 #[test]
 fn real_traces_pass_the_outside_checker() {
-    let Some(shared) = outside("../../../shared") else {
+    let Some(traces) = radio_traces::real() else {
         return;
     };
-    for (name, last, within_ms, new) in [
-        ("meshcore_paris.csv", 128, 600_000, 2_294),
-        ("lorawan_helium.csv", 128, 600_000, 8_528),
-        ("ais_amsa.csv", 2_048, 30_000, 21_293),
-        ("zigbee_home.csv", 1_024, 9_000, 2_103),
-    ] {
-        let (folder, trace) = (Folder::new(), shared.join("traces").join(name));
-        // The coarse rate makes errors, for the two bookkeepers to agree on.
-        for rate in [1e-5, 0.01] {
-            let window = format!("--last {last} --rate {rate}");
-            let line = format!("replay --json {window} --within {within_ms}ms --verdicts out");
-            let report = Outcome::of(folder.command(&line).arg(&trace)).json();
-            let mut checker = Command::new(shared.join("tools/check-verdicts"));
-            checker
-                .arg(&trace)
-                .arg(folder.path("out"))
-                .args(window.split(' '));
-            let checked = Outcome::of(checker.arg(format!("--within-ms={within_ms}")));
-            let (ours, dropped) = (&report["new"], &report["wrongly_dropped_keys"]);
-            let expected = format!("{ours} new, 0 missed duplicates, {dropped} false drops");
+    let Some(checker) = outside("../../../shared/tools/check-verdicts") else {
+        return;
+    };
+    for trace in &traces {
+        for rate in RATES {
+            let (folder, found) = replay_beside_the_model(trace, rate);
+            let (last, within_ms) = (trace.last, trace.within_ms);
+            let window = format!("--last {last} --within-ms {within_ms} --rate {rate}");
+            let mut check = Command::new(&checker);
+            check.args([folder.path("trace"), folder.path("out")]);
+            let checked = Outcome::of(check.args(window.split(' ')));
+            let (new, dropped) = (found.new, found.wrongly_dropped_keys);
+            let expected = format!("{new} new, 0 missed duplicates, {dropped} false drops");
             assert!(
                 checked.success().contains(&expected),
-                "{checked:?}, {report}"
+                "{checked:?}, {found:?}"
             );
-            // Copies that come between the horizon and the expiry may go either way.
-            assert!(ours.as_u64().unwrap().abs_diff(new) <= new / 50, "{report}");
         }
     }
+}
+
+#[test]
+fn made_up_traces_pass_the_exact_model() {
+    let mut dropped = 0;
+    for trace in &radio_traces::made_up() {
+        for rate in RATES {
+            dropped += replay_beside_the_model(trace, rate).1.wrongly_dropped_keys;
+        }
+    }
+    assert!(dropped > 0, "the bookkeepers had no error to agree on");
 }
 
 #[test]

@@ -1,0 +1,1 @@
+../../../tooling/src/stand_ins.rs

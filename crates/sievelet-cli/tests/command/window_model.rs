@@ -1,0 +1,1 @@
+../../../tooling/src/window_model.rs
