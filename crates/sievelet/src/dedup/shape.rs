@@ -273,20 +273,16 @@ impl Shape {
     pub(crate) const fn from_parameters(
         [last, details, unused]: [u32; 3],
     ) -> Result<Self, ShapeError> {
-        match (
-            last,
-            details & low_mask(HALVINGS_SHIFT),
+        let (halvings, details) = (
             details >> HALVINGS_SHIFT,
-            unused,
-        ) {
-            (1..=MAX_WINDOW, bits @ 1..=32, halvings @ 0..=2, 0) if fills_a_slot(last, bits) => {
-                Ok(Self::new(last, bits, 0, halvings as u8))
-            }
-            (1..=MAX_WINDOW, EXACT_U32 | EXACT_U64, 0, 0) => {
-                Ok(Self::new(last, 0, (details >> 8) as u8, 0))
-            }
-            _ => Err(ShapeError::InvalidLayout),
-        }
+            details & low_mask(HALVINGS_SHIFT),
+        );
+        let (bits, exact_width) = match (last, details, halvings, unused) {
+            (1..=MAX_WINDOW, bits @ 1..=32, 0..=2, 0) if fills_a_slot(last, bits) => (bits, 0),
+            (1..=MAX_WINDOW, EXACT_U32 | EXACT_U64, 0, 0) => (0, (details >> 8) as u8),
+            _ => return Err(ShapeError::InvalidLayout),
+        };
+        Ok(Self::new(last, bits, exact_width, halvings as u8))
     }
 }
 
