@@ -81,7 +81,7 @@ fn every_link_leads_somewhere_and_every_page_has_one_to_it() {
     orphans.retain(|page| {
         !reached.contains(&page.canonicalize().unwrap()) && !page.ends_with("README.md")
     });
-    assert_eq!(orphans, [Path::new(""); 0]);
+    assert!(orphans.is_empty(), "no page links to {orphans:?}");
 }
 
 #[test]

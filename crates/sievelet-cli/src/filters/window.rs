@@ -34,7 +34,7 @@ fn quick_shape(last: u32, rate: f64) -> Result<dedup::Shape, ShapeError> {
 #[derive(Clone, Copy)]
 pub enum Accuracy {
     Rate(f64),
-    /// A rate, in a window with [`QUICK_BUCKET_SIZE`].
+    /// A rate, in a window that has more buckets and so takes fewer instructions.
     QuickRate(f64),
     ExactU32,
     ExactU64,
