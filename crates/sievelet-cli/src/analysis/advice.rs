@@ -75,7 +75,7 @@ impl Advice {
         warnings.extend((last < wanted).then_some(Warning::WindowTooLarge(wanted)));
         Self {
             warnings,
-            doubt: doubt::find(&observed, &judgement, horizon_ms).filter(|_| grounds.is_some()),
+            doubt: grounds.and_then(|_| doubt::find(sightings, &observed, &judgement, horizon_ms)),
             has_no_counter: doubt::has_no_counter(&observed, &judgement),
             odd_senders: odd_senders::find(&judgement, &observed, window),
             trade_off,

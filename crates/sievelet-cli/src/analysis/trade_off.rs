@@ -66,15 +66,21 @@ pub fn choices(
         .collect()
 }
 
-/// Runs an exact window that forgets a key as soon as it is past the horizon.
-fn play(sightings: &Sightings, repeats: &Repeats, horizon_ms: u32, accuracy: Accuracy) -> Choice {
+/// Which arrivals pass an exact window that forgets a key as soon as it is past the horizon.
+pub fn passes(sightings: &Sightings, horizon_ms: u32) -> Vec<bool> {
     let mut passes = vec![false; sightings.records.len()];
-    let mut passed_at_ms = Vec::new();
     sightings.play(|index, earlier| {
         passes[index] = earlier.is_none_or(|earlier| earlier.age_ms > horizon_ms.into());
-        passed_at_ms.extend(passes[index].then_some(sightings.records[index].time_ms));
         passes[index]
     });
+    passes
+}
+
+fn play(sightings: &Sightings, repeats: &Repeats, horizon_ms: u32, accuracy: Accuracy) -> Choice {
+    let passes = passes(sightings, horizon_ms);
+    let passed_at_ms: Vec<_> = (sightings.records.iter().zip(&passes))
+        .filter_map(|(arrival, passes)| passes.then_some(arrival.time_ms))
+        .collect();
     let [copies, reused, doubtful] =
         [&repeats.copies, &repeats.reused, &repeats.doubtful].map(|list| {
             list.iter()

@@ -52,7 +52,9 @@ pub fn horizon_reason(advice: &Advice) -> String {
                 describe(soonest.after_ms),
                 counted(repeats.reused.len() as u64, "new packet"),
             ),
-            (None, false) => "The later repeats may be new packets, so they pass".into(),
+            (None, false) => {
+                "The later repeats may be new packets, so they do not set the horizon".into()
+            }
             (None, true) => "No key is seen reused, so it is a precaution against reboots".into(),
         },
     );
@@ -113,10 +115,17 @@ pub fn unsure(doubt: Doubt, chosen_ms: u32) -> Unsure {
         [first, last] if first == last => first,
         [first, last] => format!("{first} to {last}"),
     };
+    let horizon = describe(chosen_ms.into());
+    let outcome = match doubt.dropped {
+        0 => format!("To lose no packet, the advice lets them pass, with a horizon of {horizon}"),
+        dropped => format!(
+            "The horizon of {horizon} is shorter than that. It still drops {} of them, because a late copy passes just before",
+            figure(dropped)
+        ),
+    };
     let message = format!(
-        "the trace cannot tell copies from new packets for {}, {when} after the same key. To lose no packet, the advice lets them pass, with a horizon of {}. If they are copies, use {}",
+        "the trace cannot tell copies from new packets for {}, {when} after the same key. {outcome}. If they are copies, use {}",
         counted(doubt.count, "repeat"),
-        describe(chosen_ms.into()),
         describe(doubt.if_copies_ms.into())
     );
     Unsure {

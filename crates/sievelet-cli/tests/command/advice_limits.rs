@@ -1,6 +1,6 @@
 //! Traces that show less than they seem to, and horizons that the user gives.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::support::{Folder, HEADER};
 
@@ -97,7 +97,29 @@ fn a_sender_that_starts_again_at_each_scan_does_not_set_the_horizon() {
         .map(|(ms, number)| format!("{ms},9,{number}\n"));
     let plan = plan(others.chain(scans), "");
     assert_eq!([&marked_row(&plan)["passed"], &plan["doubtful"]], [327, 18]);
-    assert_ne!(plan["doubt"], json!(null));
+    let message = plan["doubt"]["message"].as_str().unwrap();
+    assert!(message.contains("lets them pass"), "{message}");
+}
+
+#[test]
+fn doubtful_repeats_that_the_advice_drops_are_not_said_to_pass() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut reads = Vec::new();
+    for tag in 0..8 {
+        let mut ms = 10_000 * tag;
+        for _ in 0..100 {
+            ms += random.u64(5..100) * random.u64(1..10);
+            reads.push(format!("{ms},1,tag{tag}\n"));
+        }
+    }
+    let plan = plan(reads, "");
+    let dropped = marked_row(&plan)["doubtful_dropped"].as_u64().unwrap();
+    let message = plan["doubt"]["message"].as_str().unwrap();
+    assert!(dropped > 0);
+    assert!(
+        message.contains(&format!("still drops {dropped} of them")),
+        "{message}"
+    );
 }
 
 #[test]
