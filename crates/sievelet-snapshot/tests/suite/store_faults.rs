@@ -105,6 +105,23 @@ fn an_unreadable_word_in_the_newest_snapshot_gives_the_one_before() {
 }
 
 #[test]
+fn a_label_that_a_worn_page_half_keeps_makes_room_for_the_next_call() {
+    let mut store = Store::new(Nor::<1, 32, 512>::blank(1_536, 0), 0..1_536).unwrap();
+    store.save(&version(1)).unwrap();
+    // Outside the first page, only the fields of one label still take what is written.
+    store.flash_mut().0.worn_out = 512 + 16..1_536;
+    assert_eq!(store.save(&version(2)), Err(Error::NotWritten));
+    assert_eq!(store.clear(), Err(Error::NotWritten));
+    assert_eq!(store.newest(), Ok(None));
+
+    store.save(&version(3)).unwrap();
+    let mut rebooted = Store::new(store.into_flash(), 0..1_536).unwrap();
+    let mut filter = TimedDedup::new();
+    rebooted.load(&mut filter).unwrap();
+    assert_eq!(filter, version(3));
+}
+
+#[test]
 fn a_label_that_reads_well_again_hides_no_later_save() {
     // The damaged label is the second of the last page, and the next save starts the first.
     let mut store = Store::new(Nor::<1, 8, 512>::blank(1_024, 0xFF), 0..1_024).unwrap();

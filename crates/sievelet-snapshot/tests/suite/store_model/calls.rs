@@ -95,6 +95,8 @@ impl<S: AnyStore> Life<S> {
         let rng = &mut self.rng.fork();
         let was_hidden = self.is_newest_behind_damage();
         let had_weak_label = !self.store.cells().weak.is_empty();
+        // An attempt on a worn page may leave an intact record, which frees pages that the call has passed.
+        let lacked_room = self.troubles.worn_pages && self.lacks_sound_room(snapshot.len());
         let (result, events, was_cut) = self.with_the_supply(snapshot.len(), |store| match call {
             Call::Clear => store.clear().map(|()| None),
             Call::Save(filter) => store.save(filter).map(Some),
@@ -120,7 +122,9 @@ impl<S: AnyStore> Life<S> {
             Err(Refusal::NotWritten) if is_in_pieces && (events.met_wear || may_renumber) => {}
             // It took a sound page for worn, as the chip was busy or away. The next call must do better.
             Err(Refusal::NotWritten) if events.met_wear && (events.was_busy || events.outage) => {}
-            Err(Refusal::NotWritten) => assert!(self.lacks_sound_room(snapshot.len())),
+            Err(Refusal::NotWritten) => {
+                assert!(lacked_room || self.lacks_sound_room(snapshot.len()))
+            }
             Err(other) => panic!("nothing justifies {other:?}"),
         }
         if is_saved {
