@@ -105,6 +105,20 @@ fn an_unreadable_word_in_the_newest_snapshot_gives_the_one_before() {
 }
 
 #[test]
+fn unreadable_starts_of_all_pages_are_damage_and_no_failed_device() {
+    for pages in 4..=64 {
+        let mut flash = Flash::blank(pages * PAGE, 0xFF);
+        for page in flash.0.unreadable.chunks_mut(PAGE) {
+            page[..16].fill(true);
+        }
+        assert_eq!(loaded(&flash), None, "{pages} pages");
+        let mut store = boot(flash);
+        store.save(&version(1)).unwrap();
+        assert_eq!(loaded(store.flash_mut()), Some(version(1)));
+    }
+}
+
+#[test]
 fn a_label_that_a_worn_page_half_keeps_makes_room_for_the_next_call() {
     let mut store = Store::new(Nor::<1, 32, 512>::blank(1_536, 0), 0..1_536).unwrap();
     store.save(&version(1)).unwrap();

@@ -41,7 +41,9 @@ impl Inquiry {
         if self.place() == Some(Place::Suspect) {
             return suspect;
         }
-        let offset = pages.len / u32::from(WITNESSES) * u32::from(self.witness);
+        // An even spread would put every witness on a label, if the pages are a multiple of 16.
+        let even_step = pages.len / u32::from(WITNESSES);
+        let offset = (even_step + even_step / u32::from(WITNESSES)) * u32::from(self.witness);
         Piece {
             offset: offset - offset % D::WORD,
             len: D::WORD,
