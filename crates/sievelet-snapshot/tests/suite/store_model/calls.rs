@@ -226,10 +226,9 @@ impl<S: AnyStore> Life<S> {
     /// Whether worn cells lie in every place that spares the newest record and leaves room for the
     /// next. With no intact record, the store spares that of the latest legible label.
     fn lacks_sound_room(&mut self, snapshot_bytes: usize) -> bool {
+        let latest_label = self.faded.clone().or_else(|| self.latest_legible());
         let (geometry, cells) = (&self.geometry, self.store.cells());
-        let is_legible = |it: &Record| !it.addresses[..16].iter().any(|&at| cells.unreadable[at]);
-        let latest_label = || geometry.records(cells).into_iter().rfind(is_legible);
-        let newest = geometry.newest_intact(cells).or_else(latest_label);
+        let newest = geometry.newest_intact(cells).or(latest_label);
         let spared = newest.into_iter().chain(self.decayed.clone());
         let avoided = (spared.flat_map(|record| record.addresses)).chain(cells.worn_out.clone());
         let avoided: Vec<_> = avoided.map(|at| geometry.page_number(at)).collect();

@@ -97,6 +97,8 @@ pub struct Life<S> {
     pub is_misled: bool,
     /// The record that the store still takes for its newest, although it has been damaged.
     pub decayed: Option<Record>,
+    /// A broken record that the store still spares, although its label is no longer legible.
+    pub faded: Option<Record>,
 }
 
 impl<S: AnyStore> Life<S> {
@@ -124,6 +126,7 @@ impl<S: AnyStore> Life<S> {
             is_known: false,
             is_misled: false,
             decayed: None,
+            faded: None,
         }
     }
 
@@ -193,5 +196,12 @@ impl<S: AnyStore> Life<S> {
     /// The store has shown that it knows the newest record.
     pub fn note_known(&mut self) {
         (self.floor, self.is_known, self.decayed) = (self.newest_number(), true, None);
+        self.faded = None;
+    }
+
+    pub fn latest_legible(&mut self) -> Option<Record> {
+        let cells = self.store.cells();
+        let is_legible = |it: &Record| !it.addresses[..16].iter().any(|&at| cells.unreadable[at]);
+        self.geometry.records(cells).into_iter().rfind(is_legible)
     }
 }

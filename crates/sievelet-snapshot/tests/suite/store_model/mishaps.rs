@@ -23,6 +23,7 @@ impl<S: AnyStore> Life<S> {
         cells.drift(self.rng.choice(DRIFTS).unwrap());
         self.store = S::boot(cells, self.geometry.region.clone());
         (self.decayed, self.is_known, self.is_misled) = (None, false, false);
+        self.faded = None;
         self.floor = self.newest_number();
         if self.troubles.weak_cells {
             self.fall_back();
@@ -76,6 +77,7 @@ impl<S: AnyStore> Life<S> {
     }
 
     pub fn spoil_a_word(&mut self) {
+        let latest_label = self.latest_legible();
         let (geometry, cells) = (&self.geometry, self.store.cells());
         let newest = geometry.newest_intact(cells);
         let address = match newest.clone().filter(|_| self.rng.bool()) {
@@ -86,6 +88,14 @@ impl<S: AnyStore> Life<S> {
         let end = (start + S::WORD * self.rng.usize(1..4)).min(geometry.region.end);
         cells.unreadable[start..end].fill(true);
         let is_hit = |record: &Record| record.addresses.iter().any(|&at| cells.unreadable[at]);
+        let is_faded = |record: &Record| {
+            record.addresses[..16]
+                .iter()
+                .any(|&at| cells.unreadable[at])
+        };
+        if newest.is_none() {
+            self.faded = self.faded.take().or(latest_label.filter(is_faded));
+        }
         self.decayed = self.decayed.take().or(newest.filter(is_hit));
         self.after_damage();
     }
