@@ -136,6 +136,24 @@ fn a_label_that_a_worn_page_half_keeps_makes_room_for_the_next_call() {
 }
 
 #[test]
+fn a_broken_save_whose_label_has_faded_is_spared_until_the_next_boot() {
+    let mut store = boot(Flash::blank(4 * PAGE, 0xFF));
+    let broken = store.save(&version(1)).unwrap();
+    let cells = store.flash_mut().cells();
+    cells.bytes[broken.address as usize + HEADER_BYTES] ^= 1;
+    cells.worn_out = 2 * PAGE..4 * PAGE;
+
+    let mut store = boot(store.into_flash());
+    assert_eq!(store.save(&version(2)), Err(Error::NotWritten));
+    store.flash_mut().0.unreadable[..16].fill(true);
+    assert_eq!(store.save(&version(2)), Err(Error::NotWritten));
+
+    let mut store = boot(store.into_flash());
+    store.save(&version(2)).unwrap();
+    assert_eq!(loaded(store.flash_mut()), Some(version(2)));
+}
+
+#[test]
 fn a_label_that_reads_well_again_hides_no_later_save() {
     // The damaged label is the second of the last page, and the next save starts the first.
     let mut store = Store::new(Nor::<1, 8, 512>::blank(1_024, 0xFF), 0..1_024).unwrap();
